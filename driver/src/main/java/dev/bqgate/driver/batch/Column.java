@@ -1,0 +1,192 @@
+package dev.bqgate.driver.batch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.bqgate.dialect.type.Interval;
+import dev.bqgate.dialect.type.Micros;
+import dev.bqgate.dialect.type.RangeValue;
+import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.dialect.type.TimeText;
+import dev.bqgate.dialect.type.TypeKind;
+import dev.bqgate.dialect.type.ValueText;
+import dev.bqgate.driver.batch.Layout.Storage;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of a batch, read in place. {@link #value} and {@link #text} suit every type. The other
+ * getters do not box, and are only for cells of their own type that are not NULL.
+ */
+// One final class for all types: a loop over mixed columns then has no virtual calls.
+public final class Column {
+  private final SqlType type;
+  private final TypeKind kind;
+  private final boolean declaresScale;
+  final Layout layout;
+  final int length;
+  final int nullCount;
+  final Slice validity;
+  final Slice offsets;
+  final Slice values;
+  final List<Column> children;
+
+  Column(
+      SqlType type,
+      Layout layout,
+      int length,
+      int nullCount,
+      Slice validity,
+      Slice offsets,
+      Slice values,
+      List<Column> children) {
+    this.type = type;
+    this.kind = type.kind();
+    this.declaresScale = type instanceof SqlType.Scalar scalar && scalar.size() > 0;
+    this.layout = layout;
+    this.length = length;
+    this.nullCount = nullCount;
+    this.validity = validity;
+    this.offsets = offsets;
+    this.values = values;
+    this.children = children;
+  }
+
+  public SqlType type() {
+    return type;
+  }
+
+  public TypeKind kind() {
+    return kind;
+  }
+
+  public boolean isNull(int row) {
+    return nullCount != 0 && !validity.bitAt(row);
+  }
+
+  /** An INT64, or the microseconds of a TIME, DATETIME or TIMESTAMP. */
+  public long getLong(int row) {
+    return values.longAt(row);
+  }
+
+  /** A DATE, as days since 1970. */
+  public int getDays(int row) {
+    return values.intAt(row);
+  }
+
+  public double getDouble(int row) {
+    return Double.longBitsToDouble(values.longAt(row));
+  }
+
+  public boolean getBoolean(int row) {
+    return values.bitAt(row);
+  }
+
+  /** At the type's scale if it declares one, and otherwise without trailing zeros. */
+  public BigDecimal getDecimal(int row) {
+    BigDecimal value = strippedDecimal(row);
+    return declaresScale
+        ? value.setScale(Math.max(value.scale(), ((SqlType.Scalar) type).scale()))
+        : value;
+  }
+
+  /** A STRING, JSON or GEOGRAPHY. */
+  public String getString(int row) {
+    int start = start(row);
+    return new String(values.array, values.offset + start, end(row) - start, UTF_8);
+  }
+
+  /** A copy of BYTES, or of the UTF-8 of a STRING, JSON or GEOGRAPHY. */
+  public byte[] getBytes(int row) {
+    return Arrays.copyOfRange(values.array, values.offset + start(row), values.offset + end(row));
+  }
+
+  /** What {@link #getBytes} would copy, as a view of the batch that must not be written to. */
+  public ByteBuffer viewBytes(int row) {
+    int start = start(row);
+    return ByteBuffer.wrap(values.array, values.offset + start, end(row) - start);
+  }
+
+  /** The elements of an ARRAY (child 0), a field of a STRUCT, or a bound of a RANGE. */
+  public Column child(int index) {
+    return children.get(index);
+  }
+
+  /** The row in child 0 of an ARRAY's first element. */
+  public int start(int row) {
+    return offsets.intAt(row);
+  }
+
+  /** The row in child 0 after an ARRAY's last element. */
+  public int end(int row) {
+    return offsets.intAt(row + 1);
+  }
+
+  /** The cell as its {@link TypeKind#valueClass()}. */
+  public @Nullable Object value(int row) {
+    if (isNull(row)) {
+      return null;
+    }
+    return switch (kind) {
+      case INT64 -> getLong(row);
+      case FLOAT64 -> getDouble(row);
+      case BOOL -> getBoolean(row);
+      case NUMERIC, BIGNUMERIC -> getDecimal(row);
+      case STRING, JSON, GEOGRAPHY -> getString(row);
+      case BYTES -> getBytes(row);
+      case DATE -> LocalDate.ofEpochDay(getDays(row));
+      case TIME -> Micros.toTime(getLong(row));
+      case DATETIME -> Micros.toDateTime(getLong(row));
+      case TIMESTAMP -> Micros.toInstant(getLong(row));
+      case INTERVAL -> interval(row);
+      case RANGE -> new RangeValue(child(0).value(row), child(1).value(row));
+      case ARRAY ->
+          IntStream.range(start(row), end(row))
+              .<@Nullable Object>mapToObj(child(0)::value)
+              .toList();
+      case STRUCT -> children.stream().<@Nullable Object>map(field -> field.value(row)).toList();
+    };
+  }
+
+  /** The cell as {@code getString} gives it: {@link ValueText}, or JSON for ARRAY and STRUCT. */
+  public @Nullable String text(int row) {
+    if (isNull(row)) {
+      return null;
+    }
+    return switch (kind) {
+      case STRING, JSON, GEOGRAPHY -> getString(row);
+      case INT64 -> Long.toString(getLong(row));
+      case NUMERIC, BIGNUMERIC -> strippedDecimal(row).toPlainString();
+      case DATE -> TimeText.date(getDays(row));
+      case TIME -> TimeText.time(getLong(row));
+      case DATETIME, TIMESTAMP -> TimeText.dateTime(getLong(row));
+      case ARRAY, STRUCT -> JsonCells.text(this, row);
+      case FLOAT64, BOOL, BYTES, INTERVAL, RANGE ->
+          ValueText.format(type, requireNonNull(value(row)));
+    };
+  }
+
+  long byteSize() {
+    long size = (long) validity.length + offsets.length + values.length;
+    for (Column child : children) {
+      size += child.byteSize();
+    }
+    return size;
+  }
+
+  private BigDecimal strippedDecimal(int row) {
+    return Decimals.read(values, row, layout.storage().width / 8, layout.scale());
+  }
+
+  private Interval interval(int row) {
+    return layout.storage() == Storage.VARIABLE
+        ? Interval.parse(getString(row))
+        : new Interval(
+            values.intAt(row * 4), values.intAt(row * 4 + 1), values.longAt(row * 2 + 1) / 1000);
+  }
+}
