@@ -1,0 +1,77 @@
+package dev.bqgate.gateway.attach;
+
+import dev.bqgate.gateway.config.Config;
+import dev.bqgate.gateway.config.DatabaseConfig;
+import dev.bqgate.gateway.config.Home;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.Properties;
+import org.h2.Driver;
+
+/**
+ * The H2 database {@code local}. Its administrator only sets it up and holds it open. Everything
+ * else runs as a user who owns the data but is no administrator, which shuts off the functions that
+ * read files, link to other databases or run Java code.
+ */
+final class LocalDatabase implements AutoCloseable {
+  private static final String CLIENT = "CLIENT";
+  private static final int POOL_SIZE = 64;
+
+  private final String url;
+  private final Connection administrator;
+
+  private LocalDatabase(String url, Connection administrator) {
+    this.url = url;
+    this.administrator = administrator;
+  }
+
+  static LocalDatabase open(Home home) throws SQLException {
+    // Without retry:, an interrupt on any thread closes the file for all of them.
+    String url =
+        "jdbc:h2:retry:"
+            + home.localDatabase()
+            + ";DATABASE_TO_UPPER=FALSE;CASE_INSENSITIVE_IDENTIFIERS=TRUE;DB_CLOSE_ON_EXIT=FALSE";
+    // With H2's default write delay, an abrupt halt loses committed rows.
+    Connection administrator = connect(url + ";WRITE_DELAY=0;TRACE_LEVEL_FILE=0", "SA");
+    try (Statement statement = administrator.createStatement()) {
+      if (!statement
+          .executeQuery("SELECT 1 FROM INFORMATION_SCHEMA.USERS WHERE NOT IS_ADMIN")
+          .next()) {
+        // H2 takes this only while the database has no tables.
+        statement.execute("SET JAVA_OBJECT_SERIALIZER '" + NoJavaObjects.class.getName() + "'");
+        statement.execute("CREATE USER " + CLIENT + " PASSWORD ''");
+      }
+      statement.execute("GRANT ALTER ANY SCHEMA TO " + CLIENT);
+    } catch (SQLException e) {
+      administrator.close();
+      throw e;
+    }
+    return new LocalDatabase(url + ";LOCK_TIMEOUT=60000;TIME ZONE=UTC", administrator);
+  }
+
+  DatabaseConfig config() {
+    return new DatabaseConfig(Config.LOCAL, url, Map.of(), POOL_SIZE, true);
+  }
+
+  /** A new connection without administrator's rights. */
+  synchronized Connection connect() throws SQLException {
+    // Any user may change their own password, which would lock every other client out.
+    try (Statement statement = administrator.createStatement()) {
+      statement.execute("ALTER USER " + CLIENT + " SET PASSWORD ''");
+    }
+    return connect(url, CLIENT);
+  }
+
+  private static Connection connect(String url, String user) throws SQLException {
+    Properties login = new Properties();
+    login.putAll(Map.of("user", user, "password", ""));
+    return Driver.load().connect(url, login);
+  }
+
+  @Override
+  public void close() throws SQLException {
+    administrator.close();
+  }
+}
