@@ -1,0 +1,5 @@
+/** Parses GoogleSQL into its tree. */
+@NullMarked
+package dev.bqgate.dialect.syntax.parser;
+
+import org.jspecify.annotations.NullMarked;
