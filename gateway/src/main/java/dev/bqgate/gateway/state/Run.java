@@ -1,0 +1,131 @@
+package dev.bqgate.gateway.state;
+
+import dev.bqgate.driver.backend.Cancellation;
+import java.sql.SQLException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run in progress. Any thread may count on it; the counts reach {@code bqgate.runs} about once a
+ * second. Whoever starts one ends it with {@link #succeed} or {@link #fail}.
+ */
+public final class Run {
+  private static final int MAX_JOB_IDS = 200;
+
+  private final Runs runs;
+  private final String id;
+  private final Locks.Lock alive;
+  private final Cancellation cancellation;
+  private final AtomicLong rowsRead = new AtomicLong();
+  private final AtomicLong rowsWritten = new AtomicLong();
+  private final AtomicLong bytesRead = new AtomicLong();
+  private final AtomicLong bytesBilled = new AtomicLong();
+  private final Set<String> jobIds = new LinkedHashSet<>();
+  private final Set<String> notes = new LinkedHashSet<>();
+  private volatile @Nullable String target;
+  private volatile @Nullable String progress;
+
+  Run(Runs runs, String id, Locks.Lock alive, Cancellation cancellation) {
+    this.runs = runs;
+    this.id = id;
+    this.alive = alive;
+    this.cancellation = cancellation;
+  }
+
+  /** Unique, and made of letters, digits and underscores, so it can name a job or a table. */
+  public String id() {
+    return id;
+  }
+
+  public void setTarget(String target) {
+    this.target = target;
+  }
+
+  /** Says in a few words what the run is doing now. */
+  public void setProgress(String progress) {
+    this.progress = progress;
+  }
+
+  public void addRowsRead(long rows) {
+    rowsRead.addAndGet(rows);
+  }
+
+  /** Counts rows once they are committed, so that a failed run claims none that were undone. */
+  public void addRowsWritten(long rows) {
+    rowsWritten.addAndGet(rows);
+  }
+
+  public void addBytesRead(long bytes) {
+    bytesRead.addAndGet(bytes);
+  }
+
+  public void addBytesBilled(long bytes) {
+    bytesBilled.addAndGet(bytes);
+  }
+
+  public synchronized void addJob(String jobId) {
+    if (jobIds.size() < MAX_JOB_IDS) {
+      jobIds.add(jobId);
+    }
+  }
+
+  /** Adds a sentence that the user should see although the run goes on. */
+  public synchronized void note(String sentence) {
+    notes.add(sentence);
+  }
+
+  /** Records success. The work is done by now, so a state that cannot be written fails nothing. */
+  public void succeed() {
+    runs.finish(this, RunStatus.SUCCEEDED, null);
+  }
+
+  public void fail(Throwable cause) {
+    runs.finish(
+        this,
+        cancellation.isCancelled() ? RunStatus.CANCELLED : RunStatus.FAILED,
+        cause instanceof SQLException ? cause.getMessage() : cause.toString());
+  }
+
+  public long rowsRead() {
+    return rowsRead.get();
+  }
+
+  public long rowsWritten() {
+    return rowsWritten.get();
+  }
+
+  public long bytesRead() {
+    return bytesRead.get();
+  }
+
+  public long bytesBilled() {
+    return bytesBilled.get();
+  }
+
+  public synchronized List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  synchronized List<String> jobIds() {
+    return List.copyOf(jobIds);
+  }
+
+  @Nullable String target() {
+    return target;
+  }
+
+  @Nullable String progress() {
+    return progress;
+  }
+
+  void cancel() {
+    cancellation.cancel();
+  }
+
+  void release() {
+    alive.close();
+  }
+}

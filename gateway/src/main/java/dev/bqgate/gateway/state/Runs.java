@@ -1,0 +1,257 @@
+package dev.bqgate.gateway.state;
+
+import dev.bqgate.driver.backend.Cancellation;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The history behind {@code bqgate.runs}. A run holds a lock while it lives, so a {@code running}
+ * row whose lock is free belongs to a process that died.
+ */
+public final class Runs {
+  private static final Logger LOG = LoggerFactory.getLogger(Runs.class);
+  private static final DateTimeFormatter ID_TIME =
+      DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss_", Locale.ROOT).withZone(ZoneOffset.UTC);
+  private static final int MAX_TEXT = 10_000;
+  private static final long PROGRESS_SECONDS = 1;
+  private static final long TIDY_SECONDS = 10;
+
+  private record Ending(RunStatus status, @Nullable String error, Instant time) {}
+
+  private final Tables tables;
+  private final Locks locks;
+  private final Clock clock;
+  private final Duration keep;
+  private final Map<String, Run> active = new ConcurrentHashMap<>();
+  private final Map<Run, Ending> unsaved = new ConcurrentHashMap<>();
+  private final ScheduledExecutorService watcher =
+      Executors.newSingleThreadScheduledExecutor(
+          task -> {
+            Thread thread = new Thread(task, "bqgate-runs");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  Runs(Tables tables, Locks locks, Clock clock, Duration keep) {
+    this.tables = tables;
+    this.locks = locks;
+    this.clock = clock;
+    this.keep = keep;
+  }
+
+  /**
+   * Records the start of a run.
+   *
+   * @param procedure null for a scheduled statement that is not a call
+   * @param statement the text that users will see, so with no secret in it
+   * @param cancellation what {@link #cancel} fires
+   */
+  public Run start(
+      @Nullable String procedure,
+      String statement,
+      String owner,
+      Optional<ScheduledRun> scheduled,
+      Cancellation cancellation)
+      throws SQLException {
+    Instant now = clock.instant();
+    String id = ID_TIME.format(now) + UUID.randomUUID().toString().substring(24);
+    Run run = new Run(this, id, locks.tryAcquire(lockName(id)).orElseThrow(), cancellation);
+    try {
+      tables.update(
+          "INSERT INTO run_history (run_id, status, procedure_name, owner, schedule, run_time,"
+              + " started_at, statement) VALUES (?, 'running', ?, ?, ?, ?, ?, ?)",
+          id,
+          procedure,
+          owner,
+          scheduled.map(ScheduledRun::schedule).orElse(null),
+          scheduled.map(ScheduledRun::runTime).orElse(null),
+          now,
+          shortened(statement));
+    } catch (SQLException e) {
+      run.release();
+      throw e;
+    }
+    active.put(id, run);
+    return run;
+  }
+
+  public Optional<RunRecord> find(String id) throws SQLException {
+    return tables.query("SELECT * FROM runs WHERE run_id = ?", RunRecord::read, id).stream()
+        .findFirst();
+  }
+
+  /** Asks a run to stop, on whichever gateway it is. False if it is not running. */
+  public boolean cancel(String id) throws SQLException {
+    int marked =
+        tables.update(
+            "UPDATE run_history SET cancel_requested = TRUE WHERE run_id = ? AND status = 'running'",
+            id);
+    Optional.ofNullable(active.get(id)).ifPresent(Run::cancel);
+    return marked > 0;
+  }
+
+  /** Whether some living gateway is still working on the run. */
+  public boolean isAlive(String id) throws SQLException {
+    Optional<Locks.Lock> lock = locks.tryAcquire(lockName(id));
+    lock.ifPresent(Locks.Lock::close);
+    return lock.isEmpty();
+  }
+
+  /** Corrects the record of a run that died after its rows were committed. */
+  public void markCommitted(String id, long rowsWritten) throws SQLException {
+    tables.update(
+        "UPDATE run_history SET status = 'succeeded', rows_written = ?, error = NULL,"
+            + " progress = NULL, finished_at = COALESCE(finished_at, ?),"
+            + " notes = 'The run was interrupted, but its rows were committed.'"
+            + " WHERE run_id = ? AND status <> 'succeeded'",
+        rowsWritten,
+        clock.instant(),
+        id);
+  }
+
+  /** Ends the runs of dead processes and forgets old runs. It also happens every few seconds. */
+  public void tidy() throws SQLException {
+    String running = "SELECT run_id FROM run_history WHERE status = 'running'";
+    for (String id : tables.query(running, row -> row.getString(1))) {
+      if (!isAlive(id)) {
+        tables.update(
+            "UPDATE run_history SET status = 'failed', finished_at = ?, progress = NULL,"
+                + " error = 'The gateway stopped before the run ended.'"
+                + " WHERE run_id = ? AND status = 'running'",
+            clock.instant(),
+            id);
+      }
+    }
+    tables.update("DELETE FROM run_history WHERE finished_at < ?", clock.instant().minus(keep));
+  }
+
+  void finish(Run run, RunStatus status, @Nullable String error) {
+    if (active.remove(run.id()) == null) {
+      return;
+    }
+    Ending ending = new Ending(status, error, clock.instant());
+    try {
+      saveEnding(run, ending);
+    } catch (SQLException e) {
+      LOG.warn("Cannot record the end of run {} yet: {}", run.id(), e.getMessage());
+      unsaved.put(run, ending);
+    }
+  }
+
+  private void saveEnding(Run run, Ending ending) throws SQLException {
+    tables.transaction(
+        connection -> {
+          saveCounts(connection, run);
+          Tables.update(
+              connection,
+              "UPDATE run_history SET status = ?, error = ?, finished_at = ?, progress = NULL"
+                  + " WHERE run_id = ?",
+              ending.status().label(),
+              shortened(ending.error()),
+              ending.time(),
+              run.id());
+        });
+    run.release();
+  }
+
+  private static void saveCounts(Connection connection, Run run) throws SQLException {
+    Tables.update(
+        connection,
+        "UPDATE run_history SET target = ?, rows_read = ?, rows_written = ?, bytes_read = ?,"
+            + " bytes_billed = ?, progress = ?, job_ids = ?, notes = ?"
+            + " WHERE run_id = ? AND status <> 'succeeded'",
+        run.target(),
+        run.rowsRead(),
+        run.rowsWritten(),
+        run.bytesRead(),
+        run.bytesBilled(),
+        run.progress(),
+        shortened(String.join(", ", run.jobIds())),
+        shortened(String.join(" ", run.notes())),
+        run.id());
+  }
+
+  private void saveProgress() throws SQLException {
+    for (Map.Entry<Run, Ending> ended : Map.copyOf(unsaved).entrySet()) {
+      saveEnding(ended.getKey(), ended.getValue());
+      unsaved.remove(ended.getKey());
+    }
+    if (active.isEmpty()) {
+      return;
+    }
+    for (Run run : active.values()) {
+      tables.transaction(connection -> saveProgress(connection, run));
+    }
+    String asked = "SELECT run_id FROM run_history WHERE status = 'running' AND cancel_requested";
+    for (String id : tables.query(asked, row -> row.getString(1))) {
+      Optional.ofNullable(active.get(id)).ifPresent(Run::cancel);
+    }
+  }
+
+  private static void saveProgress(Connection connection, Run run) throws SQLException {
+    // Locks the row, so that a run that ends meanwhile keeps its final counts.
+    String hold = "UPDATE run_history SET status = status WHERE run_id = ? AND status = 'running'";
+    if (Tables.update(connection, hold, run.id()) > 0) {
+      saveCounts(connection, run);
+    }
+  }
+
+  void startWatching() throws SQLException {
+    tidy();
+    repeat(this::saveProgress, PROGRESS_SECONDS);
+    repeat(this::tidy, TIDY_SECONDS);
+  }
+
+  private interface Chore {
+    void run() throws SQLException;
+  }
+
+  private void repeat(Chore chore, long seconds) {
+    Runnable guarded =
+        () -> {
+          try {
+            chore.run();
+          } catch (SQLException | RuntimeException e) {
+            LOG.warn("Cannot update the run history: {}", e.getMessage());
+          }
+        };
+    var unused = watcher.scheduleWithFixedDelay(guarded, seconds, seconds, TimeUnit.SECONDS);
+  }
+
+  void stopWatching() {
+    // No interrupt: it would close H2's file under every other thread.
+    watcher.shutdown();
+    try {
+      watcher.awaitTermination(TIDY_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static String lockName(String id) {
+    return "run " + id;
+  }
+
+  private static @Nullable String shortened(@Nullable String text) {
+    if (text == null || text.isEmpty()) {
+      return null;
+    }
+    return text.length() <= MAX_TEXT ? text : text.substring(0, MAX_TEXT) + "…";
+  }
+}
