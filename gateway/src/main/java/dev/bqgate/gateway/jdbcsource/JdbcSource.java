@@ -1,0 +1,153 @@
+package dev.bqgate.gateway.jdbcsource;
+
+import dev.bqgate.dialect.type.Field;
+import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.driver.batch.Batch;
+import dev.bqgate.driver.batch.BatchBuilder;
+import dev.bqgate.driver.batch.BatchStream;
+import dev.bqgate.driver.batch.ColumnBuilder;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The rows of a JDBC result as batches. A type or a value that BigQuery cannot hold exactly is an
+ * error that names the column.
+ */
+public final class JdbcSource implements BatchStream {
+  private static final Logger LOG = LoggerFactory.getLogger(JdbcSource.class);
+
+  /** How many rows pass between two looks at the batch's size. */
+  private static final int ROWS_PER_LOOK = 16;
+
+  private final ResultSet rows;
+  private final List<AutoCloseable> owned;
+  private final List<Field> fields;
+  private final TypeMapping.Reader[] readers;
+  private final BatchBuilder builder;
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private boolean ended;
+
+  private JdbcSource(ResultSet rows, List<AutoCloseable> owned) throws SQLException {
+    this.rows = rows;
+    this.owned = owned;
+    ResultSetMetaData metadata = rows.getMetaData();
+    fields = fields(metadata);
+    readers = new TypeMapping.Reader[fields.size()];
+    for (int i = 0; i < readers.length; i++) {
+      readers[i] = mapping(metadata, i + 1).reader();
+    }
+    builder = new BatchBuilder(fields);
+  }
+
+  /**
+   * Takes over a result.
+   *
+   * @param owned closed in this order after the result, also if this method fails: its statement
+   *     and its connection, say
+   */
+  public static BatchStream of(ResultSet rows, AutoCloseable... owned) throws SQLException {
+    List<AutoCloseable> all = new ArrayList<>(List.of(owned));
+    all.add(0, rows);
+    try {
+      return new JdbcSource(rows, all);
+    } catch (SQLException | RuntimeException e) {
+      closeAll(all);
+      throw e;
+    }
+  }
+
+  /** The columns that such a result has. All are nullable: drivers overlook outer joins. */
+  public static List<Field> fields(ResultSetMetaData metadata) throws SQLException {
+    List<Field> fields = new ArrayList<>();
+    for (int column = 1; column <= metadata.getColumnCount(); column++) {
+      fields.add(Field.of(metadata.getColumnLabel(column), mapping(metadata, column).type()));
+    }
+    return List.copyOf(fields);
+  }
+
+  /** The BigQuery type of one column, counted from 1, or null if it has none. */
+  public static @Nullable SqlType typeOf(ResultSetMetaData metadata, int column)
+      throws SQLException {
+    TypeMapping mapping = TypeMapping.of(JdbcType.of(metadata, column));
+    return mapping == null ? null : mapping.type();
+  }
+
+  private static TypeMapping mapping(ResultSetMetaData metadata, int column) throws SQLException {
+    TypeMapping mapping = TypeMapping.of(JdbcType.of(metadata, column));
+    if (mapping == null) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "Column %s has the type %s, which BigQuery has no counterpart of. Cast it or leave it out."
+              .formatted(metadata.getColumnLabel(column), metadata.getColumnTypeName(column)));
+    }
+    return mapping;
+  }
+
+  @Override
+  public List<Field> fields() {
+    return fields;
+  }
+
+  @Override
+  public @Nullable Batch next() throws SQLException {
+    if (ended) {
+      return null;
+    }
+    for (int count = 0; count % ROWS_PER_LOOK != 1 || !builder.isFull(); count++) {
+      if (!rows.next()) {
+        ended = true;
+        close();
+        break;
+      }
+      readRow();
+    }
+    return builder.build();
+  }
+
+  private void readRow() throws SQLException {
+    int column = 0;
+    try {
+      for (; column < readers.length; column++) {
+        ColumnBuilder cells = builder.column(column);
+        cells.append(readers[column].read(rows, column + 1));
+      }
+    } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+      throw SqlState.OUT_OF_RANGE.error(
+          "Column %s: %s. Cast it in the query."
+              .formatted(fields.get(column).name(), e.getMessage()),
+          e);
+    } catch (SQLException e) {
+      String state = e.getSQLState() == null ? SqlState.INTERNAL.code() : e.getSQLState();
+      throw SqlState.exception(
+          "Column %s: %s".formatted(fields.get(column).name(), e.getMessage()),
+          state,
+          e.getErrorCode(),
+          e);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!closed.getAndSet(true)) {
+      closeAll(owned);
+    }
+  }
+
+  private static void closeAll(List<AutoCloseable> resources) {
+    for (AutoCloseable resource : resources) {
+      try {
+        resource.close();
+      } catch (Exception e) {
+        LOG.debug("Cannot close a source", e);
+      }
+    }
+  }
+}
