@@ -1,0 +1,162 @@
+package dev.bqgate.driver.bigquery.transport;
+
+import com.google.api.client.googleapis.services.AbstractGoogleClientRequest;
+import com.google.api.client.http.HttpRequest;
+import com.google.api.client.http.HttpRequestFactory;
+import com.google.api.client.http.HttpResponse;
+import com.google.api.client.http.HttpTransport;
+import com.google.api.client.json.gson.GsonFactory;
+import com.google.api.services.bigquery.Bigquery;
+import dev.bqgate.driver.backend.Cancellation;
+import dev.bqgate.driver.option.Options;
+import dev.bqgate.driver.option.Service;
+import dev.bqgate.driver.option.Settings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Authorized HTTP calls to Google's REST APIs. Thread-safe. */
+public final class Rest {
+  /** Builds a request of the generated BigQuery client. */
+  public interface Call<T> {
+    AbstractGoogleClientRequest<T> of(Bigquery api) throws IOException;
+  }
+
+  /** Reads a reply's body. It may stop early. */
+  public interface BodyReader<T> {
+    T read(InputStream body) throws IOException, SQLException;
+  }
+
+  private final Bigquery api;
+  private final Authorization authorization;
+  private final Retries retries;
+  private final URI root;
+  private final Duration connectTimeout;
+  private final Duration readTimeout;
+  private final AtomicLong quickestReplyNanos = new AtomicLong(Long.MAX_VALUE);
+
+  public Rest(
+      HttpTransport transport,
+      Endpoints endpoints,
+      Authorization authorization,
+      Retries retries,
+      Settings settings)
+      throws SQLException {
+    this.authorization = authorization;
+    this.retries = retries;
+    root = endpoints.of(Service.BIGQUERY);
+    connectTimeout = settings.positive(Options.CONNECT_TIMEOUT);
+    readTimeout = settings.positive(Options.READ_TIMEOUT);
+    api =
+        new Bigquery.Builder(transport, GsonFactory.getDefaultInstance(), this::prepare)
+            .setRootUrl(root.toString())
+            .setApplicationName("bqgate")
+            .build();
+  }
+
+  /**
+   * Authorized requests to any address, such as an upload's or Cloud Storage's. They follow no
+   * redirect, and parse replies with {@code parseAs}. Execute them within {@link #retries}.
+   */
+  public HttpRequestFactory requests() {
+    return api.getRequestFactory();
+  }
+
+  public Retries retries() {
+    return retries;
+  }
+
+  /** Makes a call that is safe to repeat, with retries. A call without a reply gives null. */
+  public <T> T call(Call<T> call, Cancellation cancellation) throws SQLException {
+    return retries.run(() -> once(call), cancellation);
+  }
+
+  /** As {@link #call}, but what is not found is absent. */
+  public <T> Optional<T> find(Call<T> call, Cancellation cancellation) throws SQLException {
+    try {
+      return Optional.ofNullable(call(call, cancellation));
+    } catch (SQLException e) {
+      if (ServiceError.hasReason(e, "notFound")) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** Makes a call without retrying it. */
+  public <T> T once(Call<T> call) throws IOException {
+    try {
+      return request(call).execute();
+    } catch (IllegalArgumentException e) {
+      throw ServiceError.badReply("The call or its reply is malformed: " + e.getMessage(), e);
+    }
+  }
+
+  /** Makes a call without retrying it, and hands its body to the reader as it arrives. */
+  public <T> T stream(Call<?> call, BodyReader<T> reader) throws IOException, SQLException {
+    HttpResponse response = request(call).executeUnparsed();
+    try {
+      InputStream body = response.getContent();
+      return reader.read(body == null ? InputStream.nullInputStream() : body);
+    } finally {
+      // A connection whose body was read to the end is back in the pool. Any other is dropped.
+      disconnect(response);
+    }
+  }
+
+  /** The shortest wait for a reply so far: a bound on the distance to the service. */
+  public Duration quickestReply() {
+    return Duration.ofNanos(quickestReplyNanos.get());
+  }
+
+  /** How long the service may be asked to hold a request, without it looking lost. */
+  public Duration longestPoll() {
+    return readTimeout.dividedBy(2);
+  }
+
+  private <T> AbstractGoogleClientRequest<T> request(Call<T> call) throws IOException {
+    return call.of(api).setDisableGZipContent(true).set("prettyPrint", false);
+  }
+
+  private void prepare(HttpRequest request) throws IOException {
+    authorize(request);
+    AtomicBoolean renewed = new AtomicBoolean();
+    long start = System.nanoTime();
+    request
+        .setConnectTimeout((int) connectTimeout.toMillis())
+        .setReadTimeout((int) readTimeout.toMillis())
+        .setFollowRedirects(false)
+        .setParser(GsonFactory.getDefaultInstance().createJsonObjectParser())
+        .setResponseInterceptor(
+            response -> quickestReplyNanos.accumulateAndGet(System.nanoTime() - start, Math::min))
+        .setUnsuccessfulResponseHandler(
+            (failed, response, repeatable) -> {
+              boolean again =
+                  repeatable
+                      && response.getStatusCode() == 401
+                      && !renewed.getAndSet(true)
+                      && authorization.renew();
+              if (again) {
+                authorize(failed);
+              }
+              return again;
+            });
+  }
+
+  private void authorize(HttpRequest request) throws ServiceError {
+    authorization.headers(root).forEach(request.getHeaders()::put);
+  }
+
+  private static void disconnect(HttpResponse response) {
+    try {
+      response.disconnect();
+    } catch (IOException e) {
+      // The rest of the body was unwanted, and failing to read it is the point.
+    }
+  }
+}

@@ -1,0 +1,8 @@
+package dev.bqgate.driver.option;
+
+/** How the Storage Read API is asked to compress batches. */
+public enum ReadCompression {
+  AUTO,
+  NONE,
+  ZSTD
+}

@@ -1,0 +1,229 @@
+package dev.bqgate.driver.option;
+
+import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.driver.option.Option.Scope;
+import java.net.URI;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+
+/** A connection's address and the checked values of its {@link Options}. Immutable. */
+public final class Settings {
+  /** How a connection reaches BigQuery. */
+  public enum Mode {
+    DIRECT,
+    REMOTE,
+    EMBEDDED
+  }
+
+  /** The others name a session or an account, which may be someone else's. */
+  private static final Set<String> CLIENT_QUERY_PROPERTIES =
+      Set.of("time_zone", "query_label", "dataset_project_id");
+
+  private final ConnectionUrl url;
+  private final Map<String, String> given;
+  private final List<String> warnings;
+
+  private Settings(ConnectionUrl url, Map<String, String> given, List<String> warnings) {
+    this.url = url;
+    this.given = Collections.unmodifiableMap(given);
+    this.warnings = List.copyOf(warnings);
+  }
+
+  /** Whether the URL has one of this driver's prefixes. */
+  public static boolean accepts(String url) {
+    return ConnectionUrl.accepts(url);
+  }
+
+  /** A direct connection with nothing set. */
+  public static Settings defaults() {
+    return new Settings(ConnectionUrl.parse("jdbc:bqgate:direct:"), Map.of(), List.of());
+  }
+
+  public static Settings parse(String url) throws SQLException {
+    return parse(url, new Properties());
+  }
+
+  /** Reads a URL and its properties. A property beats the URL, unless it is empty. */
+  public static Settings parse(String url, Properties properties) throws SQLException {
+    ConnectionUrl parsed;
+    try {
+      parsed = ConnectionUrl.parse(url);
+    } catch (IllegalArgumentException e) {
+      throw invalid("The URL is not valid: " + e.getMessage() + ".");
+    }
+    Map<String, String> extra = new TreeMap<>();
+    properties.stringPropertyNames().forEach(key -> extra.put(key, properties.getProperty(key)));
+    properties.forEach((key, value) -> extra.put(key.toString(), value.toString()));
+    extra.values().removeIf(String::isEmpty);
+    Settings settings =
+        new Settings(parsed, Map.of(), List.of()).with(parsed.entries()).with(extra);
+    if (parsed.mode() == Mode.REMOTE) {
+      settings.refuse(Set.of(Scope.OPERATOR));
+    }
+    return settings;
+  }
+
+  public Mode mode() {
+    return url.mode();
+  }
+
+  /** The URL's endpoint: BigQuery's, or a remote gateway's, as https when {@code SSL} is set. */
+  public Optional<URI> address() {
+    return mode() == Mode.REMOTE && get(Options.SSL)
+        ? url.address().map(plain -> URI.create(plain.toString().replaceFirst("http", "https")))
+        : url.address();
+  }
+
+  /** The option's value, or its default. */
+  public <T> T get(Option<T> option) {
+    return option.parser().apply(given.getOrDefault(option.key(), option.defaultText()));
+  }
+
+  /** A duration for which other drivers write 0 to mean the default. */
+  public Duration positive(Option<Duration> option) {
+    Duration value = get(option);
+    return value.isZero() ? option.parser().apply(option.defaultText()) : value;
+  }
+
+  /** Whether a value was given for the option. */
+  public boolean has(Option<?> option) {
+    return given.containsKey(option.key());
+  }
+
+  /** The values given for options of these scopes, by key. Secrets are among them. */
+  public Map<String, String> given(Scope... scopes) {
+    Map<String, String> values = new LinkedHashMap<>(given);
+    values.keySet().removeIf(key -> !List.of(scopes).contains(option(key).scope()));
+    return values;
+  }
+
+  /** One sentence for each unknown key. */
+  public List<String> warnings() {
+    return warnings;
+  }
+
+  public Settings with(Option<?> option, String value) throws SQLException {
+    return with(Map.of(option.key(), value));
+  }
+
+  /** These settings with some values replaced. An empty value restores the default. */
+  public Settings with(Map<String, String> overrides) throws SQLException {
+    return overrides.isEmpty() ? this : with(overrides.entrySet());
+  }
+
+  private Settings with(Collection<Map.Entry<String, String>> entries) throws SQLException {
+    Map<String, String> values = new LinkedHashMap<>(given);
+    List<String> allWarnings = new ArrayList<>(warnings);
+    boolean followsSecret = false;
+    for (Map.Entry<String, String> entry : entries) {
+      Option<?> option = Options.find(entry.getKey()).orElse(null);
+      if (option == null) {
+        allWarnings.add(UnknownKeys.warning(entry.getKey(), followsSecret));
+        continue;
+      }
+      String value = option.secret() ? entry.getValue() : entry.getValue().strip();
+      if (value.isEmpty()) {
+        values.remove(option.key());
+      } else {
+        check(option, value);
+        values.put(option.key(), value);
+      }
+      followsSecret = option.secret();
+    }
+    return new Settings(url, values, allWarnings);
+  }
+
+  /**
+   * Applies what a gateway's client asks for. Only {@link Scope#SESSION} options are accepted, the
+   * byte cap and job timeout can only go down, and the labels and query properties here stay.
+   */
+  public Settings withClientValues(Map<String, String> requested) throws SQLException {
+    if (requested.isEmpty()) {
+      return this;
+    }
+    Settings asked = defaults().with(requested);
+    asked.refuse(Set.of(Scope.OPERATOR, Scope.LOCAL));
+    if (!CLIENT_QUERY_PROPERTIES.containsAll(asked.get(Options.QUERY_PROPERTIES).keySet())) {
+      throw invalid(
+          "Through a gateway, QueryProperties takes only time_zone, query_label and"
+              + " dataset_project_id.");
+    }
+    Map<String, String> values = new LinkedHashMap<>(requested);
+    // An empty value would restore the default, and so lift whatever is set here.
+    values.entrySet().removeIf(entry -> entry.getValue().isBlank());
+    Settings merged = with(values);
+    merged = keepLower(merged, Options.MAXIMUM_BYTES_BILLED, Long::longValue);
+    merged = keepLower(merged, Options.JOB_TIMEOUT, Duration::toSeconds);
+    return keepEntries(keepEntries(merged, Options.LABELS), Options.QUERY_PROPERTIES);
+  }
+
+  /**
+   * The URL with every known setting in it and secrets masked. Each setting ends in a semicolon.
+   */
+  public String redactedUrl() {
+    StringBuilder text = new StringBuilder(url.head()).append(';');
+    given.forEach(
+        (key, value) -> {
+          String shown = option(key).secret() ? "***" : ConnectionUrl.encode(value);
+          text.append(key).append('=').append(shown).append(';');
+        });
+    return text.toString();
+  }
+
+  @Override
+  public String toString() {
+    return redactedUrl();
+  }
+
+  private <T> Settings keepLower(Settings merged, Option<T> option, ToLongFunction<T> amount)
+      throws SQLException {
+    long limit = amount.applyAsLong(get(option));
+    long asked = amount.applyAsLong(merged.get(option));
+    boolean raised = limit > 0 && (asked == 0 || asked > limit);
+    return raised ? merged.with(option, Long.toString(limit)) : merged;
+  }
+
+  private Settings keepEntries(Settings merged, Option<Map<String, String>> option)
+      throws SQLException {
+    Map<String, String> entries = new LinkedHashMap<>(merged.get(option));
+    entries.putAll(get(option));
+    return merged.with(option, OptionValues.mapText(entries));
+  }
+
+  private void refuse(Set<Scope> scopes) throws SQLException {
+    for (String key : given.keySet()) {
+      if (scopes.contains(option(key).scope())) {
+        throw invalid(
+            "A gateway's client cannot set %s. It belongs in the gateway's own configuration."
+                .formatted(key));
+      }
+    }
+  }
+
+  private static void check(Option<?> option, String value) throws SQLException {
+    try {
+      var unused = option.parser().apply(value);
+    } catch (IllegalArgumentException e) {
+      throw invalid("The value of %s is not valid: %s.".formatted(option.key(), e.getMessage()));
+    }
+  }
+
+  private static Option<?> option(String key) {
+    return Options.find(key).orElseThrow();
+  }
+
+  private static SQLException invalid(String message) {
+    return SqlState.BAD_CONFIGURATION.error(message);
+  }
+}
