@@ -33,8 +33,9 @@
       <version>12.1.15</version>
     </dependency>
     <dependency>
-      <groupId>com.google.cloud</groupId>
-      <artifactId>google-cloud-storage</artifactId>
+      <groupId>com.google.apis</groupId>
+      <artifactId>google-api-services-storage</artifactId>
+      <version>v1-rev20260524-2.0.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.avro</groupId>

@@ -1,6 +1,7 @@
 package dev.bqgate.gateway.access;
 
 import dev.bqgate.gateway.config.ConfigException;
+import dev.bqgate.gateway.config.DriverProperties;
 import dev.bqgate.gateway.config.Limits;
 import dev.bqgate.gateway.config.Section;
 import java.util.List;
@@ -40,6 +41,7 @@ public record User(
     boolean restricted = entry.keys().contains("databases");
     Map<String, String> properties = entry.section("properties").asMap();
     Optional<String> timestamps = Optional.ofNullable(properties.remove(TIMESTAMPS));
+    DriverProperties.check(entry, "properties", properties);
     return new User(
         name,
         entry.value("role", Role::parse).orElse(Role.READER),

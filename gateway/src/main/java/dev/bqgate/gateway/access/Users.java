@@ -28,6 +28,11 @@ public final class Users {
     this.defaults = defaults;
   }
 
+  /** Throws if the file has a mistake. */
+  public void check() throws ConfigException {
+    var unused = current();
+  }
+
   /** Throws if the file has a mistake, so that a right taken away is never still granted. */
   public Optional<User> find(String name) throws ConfigException {
     return Optional.ofNullable(current().get(name)).map(Entry::user);

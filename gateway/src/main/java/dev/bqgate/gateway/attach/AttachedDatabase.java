@@ -14,7 +14,14 @@ public final class AttachedDatabase {
   public enum Kind {
     H2,
     POSTGRESQL,
-    OTHER
+    OTHER;
+
+    static Kind of(DatabaseConfig config) {
+      if (config.url().startsWith("jdbc:h2:")) {
+        return H2;
+      }
+      return config.url().startsWith("jdbc:postgresql:") ? POSTGRESQL : OTHER;
+    }
   }
 
   private final DatabaseConfig config;
@@ -31,10 +38,7 @@ public final class AttachedDatabase {
   }
 
   public Kind kind() {
-    if (config.url().startsWith("jdbc:h2:")) {
-      return Kind.H2;
-    }
-    return config.url().startsWith("jdbc:postgresql:") ? Kind.POSTGRESQL : Kind.OTHER;
+    return Kind.of(config);
   }
 
   /** Whether its rows may be uploaded to BigQuery for a join. */

@@ -49,6 +49,9 @@ public final class AttachedDatabases implements AutoCloseable {
     pool.setMinimumIdle(0);
     pool.setInitializationFailTimeout(-1);
     pool.setConnectionTimeout(CONNECTION_WAIT.toMillis());
+    if (AttachedDatabase.Kind.of(database) != AttachedDatabase.Kind.OTHER) {
+      pool.setConnectionInitSql("SET TIME ZONE 'UTC'");
+    }
     byName.put(database.name(), new AttachedDatabase(database, new HikariDataSource(pool)));
   }
 

@@ -48,7 +48,7 @@ final class LocalDatabase implements AutoCloseable {
       administrator.close();
       throw e;
     }
-    return new LocalDatabase(url + ";LOCK_TIMEOUT=60000;TIME ZONE=UTC", administrator);
+    return new LocalDatabase(url + ";LOCK_TIMEOUT=60000", administrator);
   }
 
   DatabaseConfig config() {

@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
 
 /**
  * The contents of {@code bqgate.yml}.
@@ -56,6 +55,7 @@ public record Config(
     Optional<DatabaseConfig> state =
         file.has("state") ? Optional.of(readState(file.section("state"))) : Optional.empty();
     Map<String, String> bigQuery = file.section("bigquery").asMap();
+    DriverProperties.check(file, "bigquery", bigQuery);
     return new Config(
         bigQuery,
         ServerConfig.read(file.section("server"), directory),
@@ -103,14 +103,10 @@ public record Config(
   }
 
   private static boolean isHomeState(DatabaseConfig database, Home home) {
-    String file =
-        database
-            .address()
-            .replaceFirst("^jdbc:h2:(file:)?", "")
-            .replaceFirst("^~", Matcher.quoteReplacement(System.getProperty("user.home")));
+    String file = database.address().replaceFirst("^jdbc:h2:(file:|retry:|async:)*", "");
     return database.url().startsWith("jdbc:h2:")
         && !file.matches("\\w{2,}:.*")
-        && Path.of(file).toAbsolutePath().normalize().equals(home.stateDatabase());
+        && Home.path(file).toAbsolutePath().normalize().equals(home.stateDatabase());
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.regex.Matcher;
 
 /** The folder that holds a gateway's configuration and data, and the names of what is in it. */
 public final class Home {
@@ -19,7 +20,13 @@ public final class Home {
 
   /** Where the home is when none is named. */
   public static Path defaultDirectory() {
-    return Path.of(System.getProperty("user.home"), ".bqgate");
+    return path("~/.bqgate");
+  }
+
+  /** A folder as a URL names it, where no shell has expanded a leading {@code ~}. */
+  public static Path path(String text) {
+    String userHome = Matcher.quoteReplacement(System.getProperty("user.home"));
+    return Path.of(text.replaceFirst("^~(?=$|[/\\\\])", userHome));
   }
 
   /** Opens a home, making what is missing. Only its owner can enter a new one. */

@@ -101,6 +101,19 @@ public final class Section {
     return new Section(file, environment, pathOf(key), entry == null ? null : entry.getValueNode());
   }
 
+  /** A list of mappings. */
+  public List<Section> sections(String key) throws ConfigException {
+    List<Section> sections = new ArrayList<>();
+    if (valueOf(key) instanceof SequenceNode sequence) {
+      for (Node item : sequence.getValue()) {
+        sections.add(new Section(file, environment, pathOf(key), item));
+      }
+    } else if (has(key)) {
+      throw mistake(key, "must be a list, with \"- \" before each item");
+    }
+    return sections;
+  }
+
   public Optional<String> text(String key) throws ConfigException {
     Node value = valueOf(key);
     return value == null ? Optional.empty() : Optional.of(textOf(key, value));

@@ -1,0 +1,129 @@
+package dev.bqgate.gateway.access;
+
+import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.driver.option.Options;
+import dev.bqgate.driver.option.Settings;
+import dev.bqgate.gateway.attach.AttachedDatabase;
+import dev.bqgate.gateway.config.Config;
+import dev.bqgate.gateway.config.Limits;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** The user behind one statement, and the only way to what that statement may reach. */
+public final class Caller {
+  private final Resources resources;
+  private final User user;
+  private final Settings settings;
+  private final Spending spending;
+
+  Caller(Resources resources, User user, Settings settings) {
+    this.resources = resources;
+    this.user = user;
+    this.settings = settings;
+    this.spending = new Spending(resources.usage(), user);
+  }
+
+  public String name() {
+    return user.name();
+  }
+
+  public Role role() {
+    return user.role();
+  }
+
+  public Limits limits() {
+    return user.limits();
+  }
+
+  public Config config() {
+    return resources.config();
+  }
+
+  /** Refuses a lesser role; {@code action} completes "may not", as in "drop a schedule". */
+  public void require(Role role, String action) throws SQLException {
+    if (!role().includes(role)) {
+      throw SqlState.ACCESS_DENIED.error(
+          "The user %s has the role %s, and may not %s. That needs the role %s."
+              .formatted(name(), role(), action, role));
+    }
+  }
+
+  /** The statement's settings, with the user's label, service account and limits applied. */
+  public Settings settings() {
+    return settings;
+  }
+
+  /** Whether the name is an attached database's, even one that this user may not reach. */
+  public boolean isAttached(String name) {
+    return resources.databases().find(name).isPresent();
+  }
+
+  /** The attached databases that this user may reach. */
+  public List<AttachedDatabase> databases() {
+    return resources.databases().all().stream().filter(d -> user.mayReach(d.name())).toList();
+  }
+
+  /** Empty also for a database that this user may not reach. */
+  public Optional<AttachedDatabase> findDatabase(String name) {
+    return resources.databases().find(name).filter(database -> user.mayReach(database.name()));
+  }
+
+  public AttachedDatabase database(String name) throws SQLException {
+    Optional<AttachedDatabase> database = findDatabase(name);
+    if (database.isPresent()) {
+      return database.get();
+    }
+    if (isAttached(name)) {
+      throw SqlState.ACCESS_DENIED.error(
+          "The user %s may not use the attached database %s.".formatted(name(), name));
+    }
+    throw SqlState.NOT_FOUND.error(
+        "No database is attached as %s. The attached databases are %s."
+            .formatted(name, databases().stream().map(AttachedDatabase::name).toList()));
+  }
+
+  /** A path under the home's {@code files} folder. One that leads outside it is refused. */
+  public Path file(String path) throws SQLException {
+    try {
+      Path root = resources.home().files().toRealPath();
+      Path file = root.resolve(path).normalize();
+      Path existing = file;
+      while (existing != null && !Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
+        existing = existing.getParent();
+      }
+      if (existing != null && file.startsWith(root) && existing.toRealPath().startsWith(root)) {
+        return file;
+      }
+    } catch (IOException | InvalidPathException e) {
+      throw SqlState.INVALID_ARGUMENT.error("The path " + path + " cannot be followed.", e);
+    }
+    throw SqlState.ACCESS_DENIED.error(
+        "The path " + path + " leads outside the gateway's files folder.");
+  }
+
+  /** Refuses a table read that would pass the limit for one query or for the day. */
+  public void checkBytes(long bytes) throws SQLException {
+    long cap = settings.get(Options.MAXIMUM_BYTES_BILLED);
+    if (cap > 0 && bytes > cap) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "The read would scan %d bytes, which is over the limit of %d bytes for one statement."
+              .formatted(bytes, cap));
+    }
+    spending.reserve(bytes);
+  }
+
+  /** Counts bytes against the user's day. */
+  public void chargeBytes(long bytes) {
+    spending.charge(bytes);
+  }
+
+  public Spending spending() {
+    return spending;
+  }
+}
