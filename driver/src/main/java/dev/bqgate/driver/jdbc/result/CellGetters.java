@@ -1,0 +1,244 @@
+package dev.bqgate.driver.jdbc.result;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bqgate.dialect.type.Micros;
+import dev.bqgate.dialect.type.TypeKind;
+import dev.bqgate.driver.batch.Column;
+import dev.bqgate.driver.jdbc.type.SqlTimes;
+import dev.bqgate.driver.jdbc.type.TypedValue;
+import java.math.BigDecimal;
+import java.sql.Date;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.LocalDate;
+import java.util.Calendar;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the cells of the current row straight from their columns. A getter that matches its
+ * column's type boxes nothing; any other goes through {@link TypedValue}.
+ */
+abstract class CellGetters extends DerivedGetters {
+  /** A cache costs more than it saves in a small result. */
+  private static final int DATES_BEFORE_CACHING = 256;
+
+  final BqgateResultSetMetaData metaData;
+  private boolean wasNull;
+  private int datesMade;
+  private @Nullable DateCache dates;
+
+  CellGetters(BqgateResultSetMetaData metaData) {
+    this.metaData = metaData;
+  }
+
+  /** The column at a position from 1, if the cursor is on a row. */
+  abstract Column column(int position) throws SQLException;
+
+  /** The cursor's row within its columns. */
+  abstract int row();
+
+  @Override
+  public final ResultSetMetaData getMetaData() {
+    return metaData;
+  }
+
+  @Override
+  public final int findColumn(String label) throws SQLException {
+    return metaData.positionOf(label);
+  }
+
+  @Override
+  public final boolean wasNull() {
+    return wasNull;
+  }
+
+  @Override
+  public final @Nullable String getString(int position) throws SQLException {
+    String text = column(position).text(row());
+    wasNull = text == null;
+    return text;
+  }
+
+  @Override
+  public final long getLong(int position) throws SQLException {
+    return whole(position, Long.MIN_VALUE, Long.MAX_VALUE, "long");
+  }
+
+  @Override
+  public final int getInt(int position) throws SQLException {
+    return (int) whole(position, Integer.MIN_VALUE, Integer.MAX_VALUE, "int");
+  }
+
+  @Override
+  public final short getShort(int position) throws SQLException {
+    return (short) whole(position, Short.MIN_VALUE, Short.MAX_VALUE, "short");
+  }
+
+  @Override
+  public final byte getByte(int position) throws SQLException {
+    return (byte) whole(position, Byte.MIN_VALUE, Byte.MAX_VALUE, "byte");
+  }
+
+  private long whole(int position, long min, long max, String target) throws SQLException {
+    Column column = column(position);
+    if (isNull(column)) {
+      return 0;
+    }
+    if (column.kind() == TypeKind.INT64) {
+      long value = column.getLong(row());
+      if (value >= min && value <= max) {
+        return value;
+      }
+    }
+    return cell(column).toLong(min, max, target);
+  }
+
+  @Override
+  public final double getDouble(int position) throws SQLException {
+    Column column = column(position);
+    if (isNull(column)) {
+      return 0;
+    }
+    return column.kind() == TypeKind.FLOAT64 ? column.getDouble(row()) : cell(column).toDouble();
+  }
+
+  @Override
+  public final float getFloat(int position) throws SQLException {
+    Column column = column(position);
+    return isNull(column) ? 0 : cell(column).toFloat();
+  }
+
+  @Override
+  public final boolean getBoolean(int position) throws SQLException {
+    Column column = column(position);
+    if (isNull(column)) {
+      return false;
+    }
+    return column.kind() == TypeKind.BOOL ? column.getBoolean(row()) : cell(column).toBoolean();
+  }
+
+  @Override
+  public final @Nullable BigDecimal getBigDecimal(int position) throws SQLException {
+    Column column = column(position);
+    if (isNull(column)) {
+      return null;
+    }
+    return column.kind() == TypeKind.NUMERIC ? column.getDecimal(row()) : cell(column).toDecimal();
+  }
+
+  @Override
+  public final byte @Nullable [] getBytes(int position) throws SQLException {
+    Column column = column(position);
+    if (isNull(column)) {
+      return null;
+    }
+    return column.kind() == TypeKind.BYTES ? column.getBytes(row()) : cell(column).toBytes();
+  }
+
+  @Override
+  public final @Nullable Date getDate(int position) throws SQLException {
+    return getDate(position, null);
+  }
+
+  @Override
+  public final @Nullable Date getDate(int position, @Nullable Calendar calendar)
+      throws SQLException {
+    Column column = column(position);
+    if (isNull(column)) {
+      return null;
+    }
+    return column.kind() == TypeKind.DATE && calendar == null
+        ? date(column)
+        : JdbcObjects.date(cell(column), calendar);
+  }
+
+  @Override
+  public final @Nullable Time getTime(int position) throws SQLException {
+    return getTime(position, null);
+  }
+
+  @Override
+  public final @Nullable Time getTime(int position, @Nullable Calendar calendar)
+      throws SQLException {
+    Column column = column(position);
+    return isNull(column) ? null : JdbcObjects.time(cell(column), calendar);
+  }
+
+  @Override
+  public final @Nullable Timestamp getTimestamp(int position) throws SQLException {
+    return getTimestamp(position, null);
+  }
+
+  @Override
+  public final @Nullable Timestamp getTimestamp(int position, @Nullable Calendar calendar)
+      throws SQLException {
+    Column column = column(position);
+    if (isNull(column)) {
+      return null;
+    }
+    return column.kind() == TypeKind.TIMESTAMP
+        ? instant(column)
+        : JdbcObjects.timestamp(cell(column), calendar);
+  }
+
+  @Override
+  public final @Nullable Object getObject(int position) throws SQLException {
+    Column column = column(position);
+    if (isNull(column)) {
+      return null;
+    }
+    return switch (column.kind()) {
+      case INT64 ->
+          metaData.type(position).code() == Types.BIGINT
+              ? (Object) column.getLong(row())
+              : (Object) getInt(position);
+      case FLOAT64, BOOL, NUMERIC, BIGNUMERIC, STRING, JSON, GEOGRAPHY, BYTES ->
+          column.value(row());
+      case DATE -> date(column);
+      case TIMESTAMP -> instant(column);
+      default ->
+          metaData.type(position).code() == Types.VARCHAR
+              ? column.text(row())
+              : JdbcObjects.of(column.type(), column.value(row()), metaData.mapping());
+    };
+  }
+
+  @Override
+  public final <T> @Nullable T getObject(int position, Class<T> type) throws SQLException {
+    if (type == Object.class) {
+      return type.cast(getObject(position));
+    }
+    Column column = column(position);
+    return isNull(column) ? null : JdbcObjects.as(type, cell(column), metaData.mapping());
+  }
+
+  private boolean isNull(Column column) {
+    wasNull = column.isNull(row());
+    return wasNull;
+  }
+
+  private TypedValue cell(Column column) {
+    return new TypedValue(column.type(), requireNonNull(column.value(row())));
+  }
+
+  private Date date(Column column) {
+    if (dates == null) {
+      if (++datesMade < DATES_BEFORE_CACHING) {
+        return SqlTimes.date(LocalDate.ofEpochDay(column.getDays(row())), null);
+      }
+      dates = new DateCache();
+    }
+    return dates.date(column.getDays(row()));
+  }
+
+  private Timestamp instant(Column column) {
+    long micros = column.getLong(row());
+    Timestamp timestamp = new Timestamp(Math.floorDiv(micros, 1000));
+    timestamp.setNanos(Micros.nanoOfSecond(micros));
+    return timestamp;
+  }
+}
