@@ -1,0 +1,100 @@
+package dev.bqgate.gateway.transfer.importing.table;
+
+import dev.bqgate.dialect.type.SqlType;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BinaryOperator;
+
+/** H2, where DDL commits. */
+final class H2Dialect extends Dialect {
+  private static final String MARK = "Created by a bqgate import, ";
+
+  H2Dialect(Connection connection) throws SQLException {
+    super(connection);
+  }
+
+  @Override
+  String typeFor(SqlType type, boolean indexed) {
+    return switch (type.kind()) {
+      case INT64 -> "BIGINT";
+      case FLOAT64 -> "DOUBLE PRECISION";
+      case BOOL -> "BOOLEAN";
+      case NUMERIC, BIGNUMERIC ->
+          "NUMERIC(%s, %s)"
+              .formatted(((SqlType.Scalar) type).precision(), ((SqlType.Scalar) type).scale());
+      case BYTES -> "BINARY VARYING";
+      case DATE -> "DATE";
+      case TIME -> "TIME(6)";
+      case DATETIME -> "TIMESTAMP(6)";
+      case TIMESTAMP -> "TIMESTAMP(6) WITH TIME ZONE";
+      // H2's JSON type would rewrite the numbers in a document.
+      case STRING, JSON, GEOGRAPHY, INTERVAL, RANGE, ARRAY, STRUCT -> "CHARACTER VARYING";
+    };
+  }
+
+  @Override
+  ColumnKind kindOf(int jdbcType, String typeName) {
+    return switch (typeName) {
+      case "JSON" -> ColumnKind.JSON;
+      case "UUID" -> ColumnKind.UUID;
+      case "DECFLOAT" -> ColumnKind.UNKNOWN;
+      case "REAL" -> ColumnKind.REAL;
+      default -> super.kindOf(jdbcType, typeName);
+    };
+  }
+
+  // H2 hands a dropped table's id out again, so a comment tells the tables apart.
+  @Override
+  Optional<String> markStatement(String table) {
+    return Optional.of("COMMENT ON TABLE %s IS '%s%s'".formatted(table, MARK, UUID.randomUUID()));
+  }
+
+  @Override
+  String version(String schema, String name) throws SQLException {
+    try (PreparedStatement statement =
+        connection.prepareStatement(
+            "SELECT REMARKS FROM INFORMATION_SCHEMA.TABLES"
+                + " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND REMARKS LIKE ?")) {
+      statement.setString(1, schema);
+      statement.setString(2, name);
+      statement.setString(3, MARK + "%");
+      try (ResultSet remarks = statement.executeQuery()) {
+        return remarks.next() ? remarks.getString(1).substring(MARK.length()) : "";
+      }
+    }
+  }
+
+  @Override
+  boolean hasTemporaryTables() {
+    return true;
+  }
+
+  @Override
+  String createStage(String stage, String target, List<TargetColumn> columns, String rowNumber) {
+    return ("CREATE CACHED LOCAL TEMPORARY TABLE %s AS"
+            + " SELECT %s, CAST(0 AS BIGINT) AS %s FROM %s WITH NO DATA")
+        .formatted(stage, list(columns), rowNumber, target);
+  }
+
+  @Override
+  String sameOrBothNull(String a, String b) {
+    return a + " IS NOT DISTINCT FROM " + b;
+  }
+
+  @Override
+  String sortKey(String expression, TargetColumn column) {
+    return column.kind() == ColumnKind.TEXT ? "STRINGTOUTF8(" + expression + ")" : expression;
+  }
+
+  @Override
+  String updateFrom(
+      String target, String stage, List<TargetColumn> columns, BinaryOperator<String> match) {
+    return "MERGE INTO %s t USING %s s ON (%s) WHEN MATCHED THEN UPDATE SET %s"
+        .formatted(target, stage, match.apply("t", "s"), assignments(columns, name -> "s." + name));
+  }
+}

@@ -1,0 +1,119 @@
+package dev.bqgate.gateway.transfer.importing.table;
+
+import dev.bqgate.driver.backend.SqlState;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The schema that holds a target table, or its catalog in a database that has only those. */
+final class Namespace {
+  private final Dialect dialect;
+  private final boolean isCatalog;
+  private final boolean isDefault;
+
+  /** Null in a database with neither schemas nor catalogs. */
+  private final @Nullable String name;
+
+  Namespace(Dialect dialect, Optional<String> wanted) throws SQLException {
+    this.dialect = dialect;
+    DatabaseMetaData metadata = dialect.metadata;
+    this.isCatalog =
+        !metadata.supportsSchemasInTableDefinitions()
+            && metadata.supportsCatalogsInTableDefinitions();
+    String current = isCatalog ? dialect.connection.getCatalog() : dialect.connection.getSchema();
+    this.name = wanted.isEmpty() ? current : match(siblings(), wanted.get()).orElse(wanted.get());
+    this.isDefault = Objects.equals(name, current);
+  }
+
+  /** Empty for the connection's own, which users need not name. */
+  Optional<String> shownName() {
+    return isDefault ? Optional.empty() : Optional.ofNullable(name);
+  }
+
+  String name() {
+    return name == null ? "" : name;
+  }
+
+  String qualify(String table) {
+    return (name == null ? "" : dialect.quote(name) + ".") + dialect.quote(table);
+  }
+
+  /** A table's name as the database spells it. */
+  Optional<String> findTable(String table) throws SQLException {
+    List<String> names = new ArrayList<>();
+    try (ResultSet tables = dialect.metadata.getTables(catalog(), schema(), "%", null)) {
+      while (tables.next()) {
+        String type = tables.getString("TABLE_TYPE");
+        // The schema is taken as a pattern, so its underscores match other schemas too.
+        boolean here = schema() == null || name().equals(tables.getString("TABLE_SCHEM"));
+        if (here && type != null && (type.contains("TABLE") || type.contains("VIEW"))) {
+          names.add(tables.getString("TABLE_NAME"));
+        }
+      }
+    }
+    return match(names, table);
+  }
+
+  /** The columns with which the table's indexes start. */
+  Set<String> leadingIndexColumns(String table) throws SQLException {
+    Set<String> columns = new HashSet<>();
+    try (ResultSet indexes =
+        dialect.metadata.getIndexInfo(catalog(), schema(), table, false, true)) {
+      while (indexes.next()) {
+        if (indexes.getInt("ORDINAL_POSITION") == 1) {
+          columns.add(indexes.getString("COLUMN_NAME"));
+        }
+      }
+    }
+    return columns;
+  }
+
+  void createIfMissing(Statements statements) throws SQLException {
+    String schema = name;
+    if (!isDefault && schema != null) {
+      dialect.requireFits(schema, dialect.metadata.getMaxSchemaNameLength(), "schema");
+      statements.createShared(
+          "CREATE SCHEMA " + dialect.quote(schema), () -> match(siblings(), schema).isPresent());
+    }
+  }
+
+  @Nullable String catalog() throws SQLException {
+    return isCatalog ? name : dialect.connection.getCatalog();
+  }
+
+  @Nullable String schema() {
+    return isCatalog ? null : name;
+  }
+
+  private List<String> siblings() throws SQLException {
+    List<String> names = new ArrayList<>();
+    try (ResultSet rows =
+        isCatalog ? dialect.metadata.getCatalogs() : dialect.metadata.getSchemas()) {
+      while (rows.next()) {
+        names.add(rows.getString(1));
+      }
+    }
+    return names;
+  }
+
+  /** The name as written if it exists, else the one that differs from it in letter case only. */
+  static Optional<String> match(List<String> names, String wanted) throws SQLException {
+    if (names.contains(wanted)) {
+      return Optional.of(wanted);
+    }
+    List<String> alike = names.stream().filter(wanted::equalsIgnoreCase).distinct().toList();
+    if (alike.size() > 1) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "The name %s could mean any of %s. Write it in the right letter case."
+              .formatted(wanted, alike));
+    }
+    return alike.stream().findFirst();
+  }
+}
