@@ -1,5 +1,6 @@
 package dev.bqgate.gateway.access;
 
+import dev.bqgate.driver.backend.Backend;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.driver.option.Options;
 import dev.bqgate.driver.option.Settings;
@@ -121,6 +122,11 @@ public final class Caller {
   /** Counts bytes against the user's day. */
   public void chargeBytes(long bytes) {
     spending.charge(bytes);
+  }
+
+  public Backend newBigQueryBackend() throws SQLException {
+    require(Role.READER, "query");
+    throw SqlState.NOT_SUPPORTED.error("No BigQuery client.");
   }
 
   public Spending spending() {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.driver.option.Options;
 import dev.bqgate.driver.option.Settings;
+import dev.bqgate.gateway.config.Config;
 import dev.bqgate.gateway.config.Limits;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,6 +25,11 @@ public final class Callers {
   public Callers(Resources resources, Users users) {
     this.resources = resources;
     this.users = users;
+  }
+
+  /** Whether a name that starts with this is the gateway's and not BigQuery's. */
+  public boolean isGatewayName(String name) {
+    return name.equalsIgnoreCase(Config.SYSTEM) || resources.databases().find(name).isPresent();
   }
 
   public User user(Login login) throws SQLException {

@@ -1,0 +1,204 @@
+package dev.bqgate.gateway;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.bqgate.driver.option.Option.Scope;
+import dev.bqgate.driver.option.Options;
+import dev.bqgate.driver.option.Settings;
+import dev.bqgate.gateway.access.AuditLog;
+import dev.bqgate.gateway.access.BigQueryClients;
+import dev.bqgate.gateway.access.Callers;
+import dev.bqgate.gateway.access.Login;
+import dev.bqgate.gateway.access.Resources;
+import dev.bqgate.gateway.access.Usage;
+import dev.bqgate.gateway.access.Users;
+import dev.bqgate.gateway.attach.AttachedDatabases;
+import dev.bqgate.gateway.config.Config;
+import dev.bqgate.gateway.config.Home;
+import dev.bqgate.gateway.config.RunningServer;
+import dev.bqgate.gateway.procedure.Procedures;
+import dev.bqgate.gateway.session.Activity;
+import dev.bqgate.gateway.session.Services;
+import dev.bqgate.gateway.session.Session;
+import dev.bqgate.gateway.session.SessionSource;
+import dev.bqgate.gateway.state.State;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** An open home: its databases, its users and the sessions that run on them. */
+public final class Gateway implements SessionSource, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
+  private static final Duration CLEAN_UP_TIME = Duration.ofSeconds(20);
+
+  private interface Chore {
+    void run() throws SQLException;
+  }
+
+  private final Home home;
+  private final Config config;
+  private final Settings settings;
+  private final Users users;
+  private final Usage usage;
+  private final AuditLog audit;
+  private final Services services;
+
+  /** The last opened is the first to close. */
+  private final Deque<AutoCloseable> parts;
+
+  private Gateway(Home home, Settings overrides, Clock clock, Deque<AutoCloseable> parts)
+      throws SQLException {
+    this.home = home;
+    this.parts = parts;
+    config = Config.read(home, System.getenv());
+    settings = overlay(overrides.with(readBuffer()).with(config.bigQuery()), overrides);
+    parts.push(HomeLock.take(home));
+    RunningServer.erase(home);
+    State state = State.open(home, config, clock);
+    parts.push(state);
+    AttachedDatabases databases = AttachedDatabases.open(home, config);
+    parts.push(databases);
+    BigQueryClients clients = new BigQueryClients();
+    parts.push(clients);
+    usage = new Usage(state.tables(), clock);
+    parts.push(usage::flush);
+
+    users = new Users(home, System.getenv(), config.limits());
+    audit = new AuditLog(home.audit(), clock);
+    Callers callers = new Callers(new Resources(home, config, databases, clients, usage), users);
+    Activity activity = new Activity(audit);
+    services = new Services(callers, new Procedures(state), state, activity, clock);
+    repeat(activity::enforceTimeLimits, Duration.ofMillis(200));
+    repeat(usage::flush, Duration.ofSeconds(1));
+  }
+
+  /**
+   * Opens a home, making it if it is new. BigQuery is not contacted until a statement needs it.
+   *
+   * @param overrides driver settings that replace those in the configuration
+   */
+  public static Gateway open(Path home, Settings overrides) throws SQLException {
+    return open(home, overrides, Clock.systemUTC());
+  }
+
+  public static Gateway open(Path home, Settings overrides, Clock clock) throws SQLException {
+    Deque<AutoCloseable> parts = new ArrayDeque<>();
+    try {
+      return new Gateway(Home.at(home), overrides, clock, parts);
+    } catch (SQLException | RuntimeException e) {
+      closeAll(parts);
+      throw e;
+    }
+  }
+
+  /** A gateway holds many results at once, so each gets a share of the heap that suits that. */
+  private static Map<String, String> readBuffer() {
+    long usual = Settings.defaults().get(Options.READ_BUFFER_BYTES);
+    long share = Math.min(usual, Math.max(1 << 20, Runtime.getRuntime().maxMemory() / 256));
+    return Map.of(Options.READ_BUFFER_BYTES.key(), Long.toString(share));
+  }
+
+  private static Settings overlay(Settings base, Settings overrides) throws SQLException {
+    Settings merged = base.with(overrides.given(Scope.values()));
+    return merged.with(Options.HOME, "").with(Options.USER, "").with(Options.PASSWORD, "");
+  }
+
+  private void repeat(Chore chore, Duration pause) {
+    ScheduledExecutorService timer =
+        Executors.newSingleThreadScheduledExecutor(
+            new ThreadFactoryBuilder().setNameFormat("bqgate-timer").setDaemon(true).build());
+    parts.push(timer::shutdown);
+    Runnable guarded =
+        () -> {
+          try {
+            chore.run();
+          } catch (SQLException | RuntimeException e) {
+            LOG.warn("A background task failed and will be tried again: {}", e.toString());
+          }
+        };
+    var unused =
+        timer.scheduleWithFixedDelay(guarded, pause.toMillis(), pause.toMillis(), MILLISECONDS);
+  }
+
+  @Override
+  public Session openSession(Login login, Map<String, String> properties) throws SQLException {
+    return Session.open(services, login, settings, properties);
+  }
+
+  /** A session for the home's owner, who may also bring credentials and endpoints of their own. */
+  public Session openOwnerSession(Settings own) throws SQLException {
+    Settings operator = overlay(settings, own);
+    return Session.open(services, Login.owner("embedded"), operator, Map.of());
+  }
+
+  public Home home() {
+    return home;
+  }
+
+  public Config config() {
+    return config;
+  }
+
+  /** The gateway's own driver settings, secrets included. */
+  public Settings settings() {
+    return settings;
+  }
+
+  public Users users() {
+    return users;
+  }
+
+  public Usage usage() {
+    return usage;
+  }
+
+  public AuditLog audit() {
+    return audit;
+  }
+
+  public Services services() {
+    return services;
+  }
+
+  /** Admits no more statements, gives the running ones time to end, then cancels them. */
+  public void stopStatements(Duration grace) {
+    Activity activity = services.activity();
+    activity.drain(grace);
+    for (Session session : activity.sessions()) {
+      closeLogging(session);
+    }
+    activity.drain(CLEAN_UP_TIME);
+  }
+
+  /** Cancels what is still running. */
+  @Override
+  public void close() {
+    stopStatements(Duration.ZERO);
+    closeAll(parts);
+  }
+
+  private static void closeAll(Deque<AutoCloseable> parts) {
+    synchronized (parts) {
+      while (!parts.isEmpty()) {
+        closeLogging(parts.pop());
+      }
+    }
+  }
+
+  private static void closeLogging(AutoCloseable part) {
+    try {
+      part.close();
+    } catch (Exception e) {
+      LOG.warn("A part of the gateway did not close cleanly", e);
+    }
+  }
+}

@@ -1,0 +1,228 @@
+package dev.bqgate.gateway.server.avatica;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.driver.jdbc.BqgateConnection;
+import dev.bqgate.gateway.access.Login;
+import dev.bqgate.gateway.access.PasswordHash;
+import dev.bqgate.gateway.access.User;
+import dev.bqgate.gateway.server.http.ConnectionTable;
+import dev.bqgate.gateway.server.http.Endpoint;
+import dev.bqgate.gateway.server.http.Exchange;
+import dev.bqgate.gateway.server.http.Logins;
+import dev.bqgate.gateway.session.Session;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeoutException;
+import org.apache.calcite.avatica.remote.Service;
+
+/** Serves Avatica's protocol: finds each request's connection, and delivers its reply. */
+public final class AvaticaEndpoint implements Endpoint {
+  private static final int MOST_REQUEST_BYTES = 32 << 20;
+  private static final int MOST_ID_LENGTH = 200;
+  private static final Duration POLL = Duration.ofMillis(250);
+
+  private final Logins logins;
+  private final ConnectionTable<ClientConnection> connections;
+  private final Executor workers;
+  private final Duration replyTime;
+  private final Map<String, String> secretOfUser = new ConcurrentHashMap<>();
+
+  public AvaticaEndpoint(
+      Logins logins, ConnectionTable.Timeouts timeouts, Executor workers, Duration replyTime) {
+    this.logins = logins;
+    this.connections = new ConnectionTable<>(timeouts);
+    this.workers = workers;
+    this.replyTime = replyTime;
+  }
+
+  @Override
+  public void serve(Exchange exchange) throws IOException {
+    Optional<byte[]> body = exchange.body(MOST_REQUEST_BYTES);
+    if (body.isEmpty()) {
+      exchange.replyText(413, "A request can have " + (MOST_REQUEST_BYTES >> 20) + " MiB at most.");
+      return;
+    }
+    Serialization serialization = Serialization.of(body.get());
+    try {
+      Service.Request request = serialization.read(body.get());
+      if (request instanceof Service.OpenConnectionRequest open) {
+        open(open, exchange, serialization);
+      } else if (request instanceof Service.CloseConnectionRequest close) {
+        close(Objects.toString(close.connectionId, ""), exchange, serialization);
+      } else {
+        operate(request, body.get(), exchange, serialization);
+      }
+    } catch (SQLException e) {
+      send(Reply.failure(e, serialization), exchange, serialization);
+    }
+  }
+
+  private void open(
+      Service.OpenConnectionRequest request, Exchange exchange, Serialization serialization)
+      throws SQLException, IOException {
+    String id = Objects.toString(request.connectionId, "");
+    if (id.isEmpty() || id.length() > MOST_ID_LENGTH) {
+      throw SqlState.INVALID_ARGUMENT.error("A connection id has 1 to 200 characters.");
+    }
+    Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    settings.putAll(exchange.query());
+    settings.putAll(Objects.requireNonNullElse(request.info, Map.of()));
+    settings.values().removeIf(Objects::isNull);
+    String name = Objects.toString(settings.remove("user"), "");
+    String password = Objects.toString(settings.remove("password"), "");
+    boolean basic = Logins.hasBasic(exchange);
+    if (!basic && name.isEmpty()) {
+      Logins.challenge(exchange, "Connect with a user and a password.");
+      return;
+    }
+    Login login = basic ? logins.basic(exchange) : logins.check(exchange, name, password);
+    String asked = settings.remove(User.TIMESTAMPS);
+    Timestamps timestamps =
+        Timestamps.parse(asked != null ? asked : logins.user(login).timestamps().orElse("strict"));
+    String secret = secretOfUser.computeIfAbsent(login.name(), user -> PasswordHash.randomSecret());
+    Owner owner = new Owner(login.name(), secret, id, basic);
+    Session session = logins.open(login, settings);
+    ClientConnection connection =
+        new ClientConnection(
+            id, owner, BqgateConnection.over(session, session.clientSettings()), timestamps);
+    if (!connections.add(id, connection)) {
+      connection.close();
+      // The same user's request again, after a lost reply, is no error.
+      try (var lease = connections.lease(id, exchange).orElseThrow(AvaticaEndpoint::forgotten)) {
+        if (!lease.connection().owner().user().equals(login.name())) {
+          throw notYours();
+        }
+      }
+    }
+    owner.giveCookie(exchange);
+    answer(() -> new Service.OpenConnectionResponse(Reply.SERVER), exchange, serialization);
+  }
+
+  private void close(String id, Exchange exchange, Serialization serialization)
+      throws SQLException, IOException {
+    Optional<ConnectionTable<ClientConnection>.Lease> found = connections.lease(id, exchange);
+    if (found.isPresent()) {
+      try (var lease = found.get()) {
+        requireOwner(lease.connection(), exchange);
+        connections.remove(id);
+      }
+    }
+    answer(() -> new Service.CloseConnectionResponse(Reply.SERVER), exchange, serialization);
+  }
+
+  private void operate(
+      Service.Request request, byte[] body, Exchange exchange, Serialization serialization)
+      throws SQLException, IOException {
+    Operation operation = Operation.of(request);
+    try (var lease =
+        connections
+            .lease(operation.connectionId(), exchange)
+            .orElseThrow(AvaticaEndpoint::forgotten)) {
+      ClientConnection connection = lease.connection();
+      requireOwner(connection, exchange);
+      Reply.Work work = () -> operation.action().apply(connection);
+      if (operation.memory() == null) {
+        answer(work, exchange, serialization);
+        return;
+      }
+      LastRequest last = operation.memory().in(connection);
+      long seen =
+          request instanceof Service.FetchRequest ? LastRequest.SAW_NOTHING : seen(last, exchange);
+      LastRequest.Attempt attempt =
+          last.submit(body, seen, () -> Reply.to(work, serialization), workers);
+      Optional<Reply> reply = await(attempt, exchange);
+      if (reply.isPresent()) {
+        exchange.setCookie(last.cookieName(), Long.toString(attempt.serial));
+        attempt.markSent();
+        send(reply.get(), exchange, serialization);
+      } else {
+        exchange.replyText(503, "The statement is still running. Send the request again.");
+      }
+    }
+  }
+
+  private static long seen(LastRequest last, Exchange exchange) {
+    if (!Owner.keepsCookies(exchange)) {
+      return LastRequest.SAW_EVERYTHING;
+    }
+    return exchange
+        .cookie(last.cookieName())
+        .filter(serial -> serial.matches("\\d{1,18}"))
+        .map(Long::parseLong)
+        .orElse(LastRequest.SAW_NOTHING);
+  }
+
+  /**
+   * Waits for the reply until the client leaves. The stock Java client would give up after three
+   * minutes, but asks again after a 503 for as long as it takes, so it is not kept waiting.
+   */
+  private Optional<Reply> await(LastRequest.Attempt attempt, Exchange exchange)
+      throws SQLException {
+    boolean asksAgain =
+        exchange.header("User-Agent").orElse("").matches("(Apache-HttpClient|Java)/.*");
+    long start = System.nanoTime();
+    while (true) {
+      try {
+        return Optional.of(attempt.reply.get(POLL.toMillis(), MILLISECONDS));
+      } catch (TimeoutException e) {
+        if (exchange.clientHasLeft()
+            || (asksAgain && System.nanoTime() - start > replyTime.toNanos())) {
+          return Optional.empty();
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw SqlState.CONNECTION_CLOSED.error("The gateway is shutting down.", e);
+      } catch (ExecutionException e) {
+        throw SqlState.INTERNAL.error("The gateway failed: " + e.getCause(), e);
+      }
+    }
+  }
+
+  private void requireOwner(ClientConnection connection, Exchange exchange) throws SQLException {
+    if (!connection.owner().sent(exchange, logins)) {
+      throw notYours();
+    }
+  }
+
+  private static void answer(Reply.Work work, Exchange exchange, Serialization serialization)
+      throws IOException {
+    send(Reply.to(work, serialization), exchange, serialization);
+  }
+
+  private static void send(Reply reply, Exchange exchange, Serialization serialization)
+      throws IOException {
+    exchange.reply(reply.status, serialization.contentType(), reply.body);
+  }
+
+  private static SQLException forgotten() {
+    return SqlState.CONNECTION_CLOSED.error(
+        "The gateway does not know this connection: it was closed, it stayed idle too long, or the"
+            + " gateway restarted. Connect again.");
+  }
+
+  private static SQLException notYours() {
+    return SqlState.INVALID_CREDENTIALS.error(
+        "The request does not show that it comes from the user who opened this connection. Send"
+            + " the cookie from that reply, or HTTP Basic credentials.");
+  }
+
+  @Override
+  public void sweep() {
+    connections.sweep();
+  }
+
+  @Override
+  public void close() {
+    connections.close();
+  }
+}
