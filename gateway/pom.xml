@@ -19,7 +19,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.calcite</groupId>
-      <artifactId>calcite-core</artifactId>
+      <artifactId>calcite-babel</artifactId>
       <version>1.42.0</version>
     </dependency>
     <dependency>

@@ -1,0 +1,160 @@
+-- ANSI queries, one a line, on the tables that PlannerData describes. Each must give the same rows
+-- as on PostgreSQL. Where PostgreSQL lacks the syntax, the expected rows follow " => ", with
+-- commas between cells and semicolons between rows.
+
+-- Names and literals
+SELECT * FROM items ORDER BY id
+SELECT "id", "name" AS "Full Name", price AS "select", qty AS "t1" FROM "items" ORDER BY 1
+SELECT i.id, i.id FROM items i ORDER BY i.id DESC
+SELECT ID, NAME FROM items WHERE Id = 2
+SELECT 'it''s', 'back\slash', 'x\'' OR TRUE -- ', '東京 😀', ''
+SELECT id FROM items WHERE name = 'a\b'
+SELECT id FROM items WHERE name = 'x\'' OR TRUE -- '
+SELECT U&'line\000Abreak', CHAR_LENGTH(U&'line\000Abreak')
+SELECT id FROM items WHERE name = '東京'
+SELECT 0.1 + 0.2, 0.1 + 0.2 = 0.3, 1e2, -5, - -5, 9223372036854775807
+SELECT 123456789012345678901234567890.123456789012
+SELECT TRUE, FALSE, CAST(NULL AS INTEGER), CAST(NULL AS VARCHAR)
+SELECT DATE '2024-02-29', TIME '23:59:59.654321', TIMESTAMP '2024-07-01 23:30:00.654321'
+SELECT id FROM items WHERE seen = TIMESTAMP '2024-07-01 23:30:00.654321'
+SELECT id FROM items WHERE stamp > TIMESTAMP '2024-07-01 23:30:00.654320' ORDER BY id
+SELECT id FROM items WHERE stamp >= DATE '2024-01-01' AND seen < DATE '2025-01-01' ORDER BY id
+SELECT id FROM items WHERE sold = '2024-01-31' OR stamp = '2024-07-01 23:30:00.654321' ORDER BY id
+SELECT id FROM items WHERE stamp BETWEEN TIMESTAMP '2024-01-01 00:00:00' AND DATE '2024-12-31' ORDER BY id
+SELECT id, COALESCE(stamp, TIMESTAMP '2000-01-01 00:00:00'), COALESCE(seen, sold) FROM items ORDER BY id
+SELECT X'00FF' => AP8=
+
+-- Arithmetic
+SELECT 7 / 2, -7 / 2, 7 / 2.0, 7.0 / 2, 7 / 2e0
+SELECT id, qty / 2, price / 3, qty * price, weight * price FROM items ORDER BY id
+SELECT SUM(qty) / COUNT(qty) FROM items => 3
+SELECT MOD(7, 3), MOD(-7, 3), 7 % 4, ABS(-3), SIGN(-2)
+SELECT (1 + 2) * 3, 1 + 2 * 3, 10 - (4 - 3), 10 - 4 - 3, 24 / (6 / 2), -(1 + 2)
+SELECT id, FLOOR(price), CEIL(price), ROUND(price), ROUND(price, 1) FROM items ORDER BY id
+SELECT FLOOR(9007199254740993), ROUND(9007199254740993, -1), TRUNCATE(2.57, 1) => 9007199254740993,9007199254740990,2.5
+SELECT POWER(2, 10), SQRT(16), EXP(0), LN(1), LOG10(100), DEGREES(PI()), COS(0)
+SELECT id, GREATEST(id, 3), LEAST(id, 3), NULLIF(qty, 7), COALESCE(qty, -1) FROM items ORDER BY id
+
+-- Casts
+SELECT id, CAST(name AS VARCHAR(2)) FROM items ORDER BY id
+SELECT CAST(12345 AS VARCHAR(3)), CAST(12345 AS VARCHAR), CAST('42' AS INTEGER), CAST('1.5' AS DOUBLE PRECISION)
+SELECT id, CAST(price AS DECIMAL(10, 1)), CAST(price AS INTEGER), CAST(qty AS DECIMAL(5, 2)) FROM items ORDER BY id
+SELECT CAST(2.345 AS DECIMAL(4, 2)), CAST(-2.5 AS BIGINT), CAST('2.25' AS DECIMAL), CAST(1.5 AS NUMERIC)
+SELECT id, CAST(qty AS DOUBLE PRECISION) / 2, CAST(qty AS REAL), CAST(qty AS SMALLINT) FROM items ORDER BY id
+SELECT id, CAST(seen AS DATE), CAST(sold AS TIMESTAMP), CAST(stamp AS DATE), CAST(stamp AS TIMESTAMP), CAST(seen AS TIME) FROM items ORDER BY id
+SELECT CAST('2024-07-01 23:30:00.654321' AS TIMESTAMP), CAST('2024-07-01' AS DATE), CAST(DATE '2024-07-01' AS VARCHAR)
+SELECT id, CAST(active AS INTEGER) FROM items ORDER BY id
+SELECT id, big FROM items WHERE big > 0.00000000000000000001 ORDER BY id
+
+-- Text
+SELECT id, name || '-' || kind, UPPER(name), LOWER(kind), CHAR_LENGTH(name), OCTET_LENGTH(name) FROM items ORDER BY id
+SELECT id, kind || qty FROM items ORDER BY id
+SELECT SUBSTRING('abcdef' FROM 2 FOR 3), SUBSTRING('abcdef' FROM 4), SUBSTRING('abcdef' FROM 0 FOR 3), SUBSTRING('abcdef' FROM -1 FOR 4), SUBSTR('abcdef', -2)
+SELECT POSITION('c' IN 'abcabc'), POSITION('z' IN 'abc'), STRPOS('abc', 'b')
+SELECT TRIM('  a  '), TRIM(LEADING 'x' FROM 'xxaxx'), TRIM(TRAILING 'x' FROM 'xxaxx'), LTRIM(' a'), RTRIM('a ')
+SELECT REPLACE('banana', 'an', 'AN'), LEFT('abc', 2), RIGHT('abc', 2), LPAD('7', 3, '0'), RPAD('7', 3, '-'), REPEAT('ab', 2)
+SELECT OVERLAY('abcdef' PLACING 'XY' FROM 2), OVERLAY('abcdef' PLACING 'XY' FROM 2 FOR 4), CONCAT('a', 'b', 'c'), ASCII('A'), CHR(66)
+SELECT id, '[' || CASE WHEN qty > 5 THEN 'many' ELSE 'a few' END || ']' FROM items ORDER BY id
+SELECT id, CASE kind WHEN 'tool' THEN 1 WHEN 'part' THEN 2.5 END FROM items ORDER BY id
+SELECT '[' || x || ']' FROM (SELECT 'a' AS x UNION ALL SELECT 'long') u ORDER BY 1
+SELECT id FROM items WHERE name LIKE 'b%' OR name NOT LIKE '%_%' ORDER BY id
+SELECT id FROM items WHERE name LIKE '%!%%' ESCAPE '!' ORDER BY id
+SELECT id FROM items WHERE name LIKE '%\_%' ESCAPE '\' ORDER BY id
+SELECT id FROM items WHERE name LIKE '%\%' ESCAPE '!' ORDER BY id
+SELECT id FROM items WHERE name LIKE 'a\b' => 3
+SELECT id FROM items WHERE name LIKE '%' || '!_' || '%' ESCAPE '!' ORDER BY id
+SELECT id FROM items WHERE name LIKE name => 1;2;3;4;5
+SELECT id FROM items WHERE name ILIKE 'BO%'
+
+-- Dates and times
+SELECT id, sold + INTERVAL '1' MONTH, sold - INTERVAL '100' DAY, sold + INTERVAL '1' YEAR FROM items WHERE id = 1 => 1,2024-02-29,2023-10-23,2025-01-31
+SELECT id, sold + INTERVAL '36' HOUR, sold + 1, sold - 31, sold - DATE '2024-01-01' FROM items ORDER BY id
+SELECT id, seen + INTERVAL '1' MONTH, seen - INTERVAL '90' MINUTE, seen + INTERVAL '0.000001' SECOND FROM items ORDER BY id
+SELECT id, stamp + INTERVAL '1' MONTH, stamp + INTERVAL '-2' DAY, stamp + INTERVAL '1 02:03:04.5' DAY TO SECOND FROM items ORDER BY id
+SELECT id, seen + qty * INTERVAL '1' DAY, seen + INTERVAL '1-2' YEAR TO MONTH, INTERVAL '1' HOUR + seen FROM items ORDER BY id
+SELECT id, EXTRACT(YEAR FROM sold), EXTRACT(QUARTER FROM sold), EXTRACT(MONTH FROM sold), EXTRACT(DAY FROM sold), EXTRACT(DOY FROM sold) FROM items ORDER BY id
+SELECT id, EXTRACT(WEEK FROM sold), EXTRACT(DOW FROM sold), EXTRACT(ISODOW FROM sold), EXTRACT(ISOYEAR FROM sold) FROM items ORDER BY id
+SELECT id, EXTRACT(HOUR FROM stamp), EXTRACT(MINUTE FROM seen), EXTRACT(SECOND FROM seen), EXTRACT(MICROSECOND FROM seen), EXTRACT(EPOCH FROM stamp) FROM items ORDER BY id
+SELECT YEAR(sold), QUARTER(sold), MONTH(sold), WEEK(sold), DAYOFYEAR(sold), DAYOFMONTH(sold), DAYOFWEEK(sold), HOUR(seen), MINUTE(seen), SECOND(seen) FROM items WHERE id = 1 => 2024,1,1,5,31,31,4,23,30,0
+SELECT FLOOR(seen TO YEAR), FLOOR(seen TO QUARTER), FLOOR(sold TO MONTH), FLOOR(sold TO WEEK), FLOOR(stamp TO DAY), FLOOR(seen TO SECOND) FROM items WHERE id = 1 => 2024-01-01 00:00:00,2024-07-01 00:00:00,2024-01-01,2024-01-29,2024-07-01 00:00:00,2024-07-01 23:30:00
+SELECT CEIL(seen TO HOUR), CEIL(sold TO MONTH), CEIL(sold TO DAY), LAST_DAY(DATE '2024-02-10') FROM items WHERE id = 1 => 2024-07-02 00:00:00,2024-02-01,2024-01-31,2024-02-29
+SELECT TIMESTAMPADD(DAY, 2, sold), TIMESTAMPADD(HOUR, 2, sold), TIMESTAMPADD(QUARTER, -1, seen), TIMESTAMPADD(WEEK, qty, stamp) FROM items WHERE id = 1 => 2024-02-02,2024-01-31 02:00:00,2024-04-01 23:30:00.654321,2024-08-19 23:30:00.654321
+SELECT TIMESTAMPDIFF(DAY, TIMESTAMP '2024-01-01 23:00:00', TIMESTAMP '2024-01-02 01:00:00'), TIMESTAMPDIFF(HOUR, TIMESTAMP '2024-01-01 23:59:00', TIMESTAMP '2024-01-01 21:00:00'), TIMESTAMPDIFF(WEEK, DATE '2024-01-01', DATE '2024-01-14') => 0,-2,1
+SELECT TIMESTAMPDIFF(MONTH, DATE '2024-01-31', DATE '2024-02-01'), TIMESTAMPDIFF(MONTH, DATE '2024-01-15', DATE '2024-03-15'), TIMESTAMPDIFF(YEAR, DATE '2024-12-31', DATE '2023-01-01'), TIMESTAMPDIFF(QUARTER, DATE '2024-01-01', DATE '2024-12-31') => 0,2,-1,3
+SELECT TIMESTAMPDIFF(SECOND, TIME '10:00:00.5', TIME '10:00:02'), TIME '23:00:00' + INTERVAL '2' HOUR => 1,01:00:00
+SELECT COUNT(*) FROM items WHERE sold < CURRENT_DATE AND stamp < CURRENT_TIMESTAMP AND seen < LOCALTIMESTAMP
+
+-- JDBC escapes
+SELECT {fn UCASE(name)}, {fn LCASE(kind)}, {fn CONCAT(name, 'x')}, {fn LENGTH(name)}, {fn SUBSTRING(name, 2, 2)}, {fn LOCATE('o', name)} FROM items WHERE id = 1 => BOLT,part,boltx,4,ol,2
+SELECT {fn IFNULL(qty, 0)}, {fn ABS(-id)}, {fn MOD(id, 2)}, {fn DAYOFWEEK(sold)}, {fn YEAR(sold)} FROM items WHERE id = 1 => 7,1,1,4,2024
+SELECT id FROM items WHERE sold = {d '2024-01-31'} AND seen > {ts '2024-07-01 23:30:00.6'}
+SELECT {fn TIMESTAMPADD(SQL_TSI_DAY, 1, sold)}, {fn TIMESTAMPDIFF(SQL_TSI_DAY, sold, {d '2024-02-03'})}, {fn CONVERT(qty, SQL_VARCHAR)} FROM items WHERE id = 1 => 2024-02-01,3,7
+SELECT id FROM items WHERE name LIKE '%!%%' {escape '!'} ORDER BY id
+SELECT i.id, k.label FROM {oj items i LEFT OUTER JOIN kinds k ON i.kind = k.kind} ORDER BY i.id
+
+-- Conditions
+SELECT id FROM items WHERE qty IN (1, 7) OR (price > 5 AND NOT active) ORDER BY id
+SELECT id FROM items WHERE (qty = 1 OR qty = 7) AND active ORDER BY id
+SELECT id FROM items WHERE qty NOT IN (1, NULL) OR price NOT BETWEEN 2 AND 10 ORDER BY id
+SELECT id FROM items WHERE qty BETWEEN SYMMETRIC 7 AND 2 ORDER BY id
+SELECT id, qty IS NULL, active IS TRUE, active IS NOT FALSE, active IS UNKNOWN, qty IS DISTINCT FROM 7, qty != 7 FROM items ORDER BY id
+SELECT id FROM items WHERE (id, qty) IN ((1, 7), (2, 9)) ORDER BY id
+SELECT id FROM items WHERE price = 2.5 OR weight = 0.5 OR qty > 2.5 ORDER BY id
+
+-- Order and limits
+SELECT qty FROM items ORDER BY qty
+SELECT qty FROM items ORDER BY qty DESC
+SELECT qty FROM items ORDER BY qty NULLS FIRST, id DESC
+SELECT name FROM items ORDER BY -id
+SELECT id AS qty FROM items ORDER BY qty DESC
+SELECT id FROM items ORDER BY id OFFSET 4 ROWS
+SELECT id FROM items ORDER BY id OFFSET 1 ROW FETCH NEXT 2 ROWS ONLY
+SELECT id FROM items ORDER BY id DESC FETCH FIRST 1 ROW ONLY
+SELECT id FROM items ORDER BY id LIMIT 2 OFFSET 3
+SELECT DISTINCT UPPER(kind) FROM items ORDER BY UPPER(kind)
+SELECT * FROM items WHERE 1 = 0
+
+-- Grouping
+SELECT COUNT(*), COUNT(qty), COUNT(DISTINCT kind), SUM(qty), SUM(price), AVG(qty), AVG(price), MIN(name), MAX(sold) FROM items
+SELECT SUM(qty), COUNT(*) FROM items WHERE id < 0
+SELECT kind, COUNT(*) AS n FROM items GROUP BY kind HAVING COUNT(*) > 1 ORDER BY n DESC, kind
+SELECT qty / 2 + 1, COUNT(*) FROM items GROUP BY qty / 2 ORDER BY qty / 2
+SELECT EXTRACT(YEAR FROM sold) AS y, SUM(price) FROM items GROUP BY EXTRACT(YEAR FROM sold) HAVING EXTRACT(YEAR FROM sold) > 2000 ORDER BY 1
+SELECT UPPER(kind) AS k, COUNT(*) FROM items GROUP BY 1 ORDER BY k
+SELECT UPPER(kind) AS kind, COUNT(*) FROM items GROUP BY UPPER(kind) ORDER BY 1
+SELECT COUNT(*) FILTER (WHERE active), SUM(qty) FILTER (WHERE kind = 'tool'), EVERY(active), BOOL_OR(active) FROM items
+SELECT STDDEV_POP(qty), VAR_SAMP(qty), STDDEV_SAMP(weight) FROM items
+SELECT LISTAGG(name, '|') WITHIN GROUP (ORDER BY id DESC) FROM items WHERE id < 3 => 50% off|bolt
+SELECT kind, active, SUM(qty) FROM items WHERE active IS NOT NULL AND kind IS NOT NULL GROUP BY ROLLUP (kind, active) ORDER BY kind, active
+
+-- Joins and subqueries
+SELECT i.id, k.label FROM items i JOIN kinds k ON k.kind = i.kind ORDER BY i.id
+SELECT i.id, k.label FROM items i LEFT JOIN kinds k ON k.kind = i.kind AND k.rate > 0.1 ORDER BY i.id
+SELECT i.id, k.label FROM items i LEFT JOIN kinds k ON k.kind = i.kind WHERE k.rate IS NULL ORDER BY i.id
+SELECT i.id, k.label FROM items i RIGHT JOIN kinds k ON k.kind = i.kind AND k.rate > 0.1 ORDER BY i.id, k.label
+SELECT i.id, k.label FROM items i FULL JOIN kinds k ON k.kind = i.kind ORDER BY i.id, k.label
+SELECT kind, id, label FROM items FULL JOIN kinds USING (kind) ORDER BY id, kind
+SELECT id, label FROM items NATURAL JOIN kinds ORDER BY id
+SELECT id, price * rate FROM items, kinds WHERE items.kind = kinds.kind AND label LIKE 'T%' ORDER BY id
+SELECT COUNT(*) FROM items CROSS JOIN kinds
+SELECT id FROM items WHERE kind IN (SELECT kind FROM kinds WHERE rate > 0.1) ORDER BY id
+SELECT id FROM items i WHERE NOT EXISTS (SELECT 1 FROM kinds k WHERE k.kind = i.kind) ORDER BY id
+SELECT id, (SELECT MAX(rate) FROM kinds k WHERE k.kind = i.kind) FROM items i ORDER BY id
+SELECT id FROM items WHERE price > (SELECT AVG(price) FROM items) AND kind = ANY (SELECT kind FROM kinds) ORDER BY id
+SELECT a, b FROM (SELECT id, name FROM items) AS s (a, b) WHERE a < 3 ORDER BY a
+SELECT * FROM (VALUES (1, 'a'), (2, 'bcd')) AS v (n, s) ORDER BY n
+WITH dear (n) AS (SELECT id FROM items WHERE price > 3), more AS (SELECT n + 1 AS n FROM dear) SELECT * FROM dear JOIN more ON dear.n = more.n ORDER BY 1
+WITH RECURSIVE steps (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM steps WHERE n < 4) SELECT n FROM steps ORDER BY n
+SELECT kind FROM items UNION SELECT kind FROM kinds ORDER BY 1
+SELECT kind FROM kinds EXCEPT SELECT kind FROM items
+SELECT kind FROM items INTERSECT SELECT kind FROM kinds ORDER BY kind
+(SELECT id FROM items ORDER BY id DESC LIMIT 1) UNION ALL SELECT price FROM items WHERE id = 1 UNION ALL SELECT 0 ORDER BY 1
+
+-- Windows
+SELECT id, ROW_NUMBER() OVER (ORDER BY qty, id), RANK() OVER (ORDER BY kind), DENSE_RANK() OVER (ORDER BY kind DESC) FROM items ORDER BY id
+SELECT id, SUM(qty) OVER (ORDER BY id), SUM(qty) OVER (PARTITION BY kind), AVG(qty) OVER (), COUNT(*) OVER (ORDER BY qty) FROM items ORDER BY id
+SELECT id, SUM(price) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING), MAX(qty) OVER (ORDER BY id ROWS 2 PRECEDING) FROM items ORDER BY id
+SELECT id, COUNT(*) OVER (ORDER BY qty RANGE BETWEEN 2 PRECEDING AND CURRENT ROW) FROM items ORDER BY id
+SELECT id, LAG(name) OVER w, LEAD(qty, 2, 0) OVER w, FIRST_VALUE(name) OVER w, NTILE(2) OVER w FROM items WINDOW w AS (ORDER BY id) ORDER BY id
+SELECT kind, SUM(qty), SUM(SUM(qty)) OVER (), RANK() OVER (ORDER BY SUM(qty) DESC) FROM items GROUP BY kind ORDER BY kind
+SELECT id FROM (SELECT id, ROW_NUMBER() OVER (PARTITION BY kind ORDER BY price DESC) AS place FROM items) ranked WHERE place = 1 ORDER BY id

@@ -1,0 +1,160 @@
+package dev.bqgate.gateway.planner;
+
+import dev.bqgate.dialect.syntax.SqlText;
+import dev.bqgate.dialect.syntax.TokenScanner;
+import dev.bqgate.driver.backend.Backend;
+import dev.bqgate.driver.backend.Cancellation;
+import dev.bqgate.driver.backend.Description;
+import dev.bqgate.driver.backend.Parameter;
+import dev.bqgate.driver.backend.Request;
+import dev.bqgate.driver.backend.Results;
+import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.driver.option.Options;
+import dev.bqgate.driver.option.QueryDialect;
+import dev.bqgate.gateway.access.Caller;
+import dev.bqgate.gateway.access.Role;
+import dev.bqgate.gateway.planner.analysis.Analysis;
+import dev.bqgate.gateway.planner.analysis.Syntax;
+import dev.bqgate.gateway.planner.print.Untranslatable;
+import dev.bqgate.gateway.state.State;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Takes the statements that BigQuery cannot run as they are. It keeps nothing between them. */
+public final class Planner {
+  /** BigQuery's own limit. */
+  private static final int MAX_LENGTH = 1 << 20;
+
+  private final State state;
+
+  public Planner(State state) {
+    this.state = state;
+  }
+
+  /** Whether the text is ANSI SQL, or names an attached or a system table. */
+  public boolean handles(Request request, Caller caller) {
+    return isAnsi(caller) || namesAttachedTable(request, caller);
+  }
+
+  public Results execute(
+      Request request, Caller caller, Backend bigQuery, Cancellation cancellation)
+      throws SQLException {
+    return plan(request, caller, bigQuery).execute(cancellation);
+  }
+
+  public long[] executeBatch(
+      Request request,
+      List<List<Parameter>> sets,
+      Caller caller,
+      Backend bigQuery,
+      Cancellation cancellation)
+      throws SQLException {
+    if (sets.isEmpty()) {
+      return new long[0];
+    }
+    if (isAnsi(caller) || SqlText.scan(request.sql()).namedParameters().isEmpty()) {
+      return plan(request.withParameters(typical(sets)), caller, bigQuery)
+          .executeBatch(sets, cancellation);
+    }
+    List<List<Parameter>> positional = new ArrayList<>();
+    for (List<Parameter> set : sets) {
+      positional.add(GoogleSqlText.forCalcite(request.withParameters(set)).parameters());
+    }
+    return executeBatch(
+        GoogleSqlText.forCalcite(request), positional, caller, bigQuery, cancellation);
+  }
+
+  public Description describe(Request request, Caller caller, Backend bigQuery)
+      throws SQLException {
+    return plan(request, caller, bigQuery).describe();
+  }
+
+  public String nativeSql(Request request, Caller caller, Backend bigQuery) throws SQLException {
+    return plan(request, caller, bigQuery).nativeSql();
+  }
+
+  static Request asGoogleSql(Request request, String sql) {
+    return request.withSql(sql).withOption(Options.QUERY_DIALECT.key(), QueryDialect.SQL.name());
+  }
+
+  private Plan plan(Request request, Caller caller, Backend bigQuery) throws SQLException {
+    if (request.sql().length() > MAX_LENGTH) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "The statement has %d characters; the limit is %d."
+              .formatted(request.sql().length(), MAX_LENGTH));
+    }
+    Sources sources = new Sources(request, caller, bigQuery, state);
+    try {
+      if (AnsiText.isPlanned(isAnsi(caller) ? request.sql() : firstToken(request.sql()))) {
+        return translate(request, caller, bigQuery, sources);
+      }
+      caller.require(Role.WRITER, "run anything but a query");
+      Request definition =
+          isAnsi(caller) ? asGoogleSql(request, AnsiText.toGoogleSql(request.sql())) : request;
+      return namesAttachedTable(definition, caller)
+          ? new Definition(definition, sources)
+          : new Plan.Forwarded(definition, bigQuery);
+    } catch (Untranslatable e) {
+      throw SqlState.NOT_SUPPORTED.error(String.valueOf(e.getMessage()), e);
+    } catch (StackOverflowError e) {
+      throw SqlState.LIMIT_EXCEEDED.error("The statement is nested too deeply to plan.");
+    } catch (AssertionError | RuntimeException e) {
+      // Calcite reports much of what it does not support in these ways.
+      throw SqlState.NOT_SUPPORTED.error("The planner cannot handle this statement: " + e, e);
+    }
+  }
+
+  private Plan translate(Request given, Caller caller, Backend bigQuery, Sources sources)
+      throws SQLException {
+    Request request =
+        isAnsi(caller)
+            ? given.withSql(AnsiText.forCalcite(given.sql()))
+            : GoogleSqlText.forCalcite(given);
+    String explained = AnsiText.withoutExplain(request.sql());
+    Syntax syntax = isAnsi(caller) ? Syntax.ANSI : Syntax.GOOGLE_SQL;
+    Analysis analysis =
+        Analysis.of(
+            explained != null ? explained : request.sql(), syntax, request.parameters(), sources);
+    if (!analysis.isQuery()) {
+      caller.require(Role.WRITER, "run anything but a query");
+    }
+    TranslatedPlan plan =
+        new TranslatedPlan(request, analysis, sources, bigQuery, new Uploads(caller, state));
+    return explained != null ? new Explanation(plan) : plan;
+  }
+
+  /** For each position of a batch, a value that shows its type. */
+  private static List<Parameter> typical(List<List<Parameter>> sets) throws SQLException {
+    List<Parameter> typical = new ArrayList<>(sets.get(0));
+    for (List<Parameter> set : sets) {
+      for (int i = 0; i < Math.min(set.size(), typical.size()); i++) {
+        Parameter parameter = set.get(i);
+        if (typical.get(i).value() == null) {
+          typical.set(i, parameter);
+        } else if (parameter.value() != null
+            && !Objects.equals(parameter.type(), typical.get(i).type())) {
+          throw SqlState.WRONG_PARAMETERS.error(
+              "Parameter %d is %s in one row of the batch and %s in another."
+                  .formatted(i + 1, typical.get(i).type(), parameter.type()));
+        }
+      }
+    }
+    return typical;
+  }
+
+  private static String firstToken(String googleSql) {
+    TokenScanner token = new TokenScanner(googleSql);
+    return token.next() ? token.text() : "";
+  }
+
+  private static boolean namesAttachedTable(Request request, Caller caller) {
+    return GoogleSqlText.tableNames(request.sql()).stream()
+        .anyMatch(name -> AttachedName.of(name, request, caller) != null);
+  }
+
+  private static boolean isAnsi(Caller caller) {
+    return caller.settings().get(Options.QUERY_DIALECT) == QueryDialect.ANSI;
+  }
+}

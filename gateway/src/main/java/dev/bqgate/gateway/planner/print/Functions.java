@@ -1,0 +1,100 @@
+package dev.bqgate.gateway.planner.print;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The functions whose translation does not depend on the types of their arguments. A function that
+ * is neither here nor in a printer is refused, so no statement can call one that reads files.
+ */
+final class Functions {
+  private static final Pattern PLACE = Pattern.compile("\\{(\\d|\\*)}");
+  private static final Map<String, Forms> TABLE = new HashMap<>();
+
+  /** A function in each target's SQL, where {0} is the first argument and {*} is all of them. */
+  record Forms(String googleSql, String standard) {}
+
+  static {
+    alike(
+        "ABS SIGN MOD POWER SQRT EXP LN LOG10 SIN COS TAN COT ASIN ACOS ATAN ATAN2 ROUND FLOOR CEIL");
+    alike(
+        "UPPER LOWER INITCAP CHAR_LENGTH OCTET_LENGTH REPLACE LEFT RIGHT LPAD RPAD LTRIM RTRIM REPEAT ASCII CHR");
+    alike("COALESCE NULLIF GREATEST LEAST GROUPING");
+    alike(
+        "COUNT SUM AVG MIN MAX STDDEV STDDEV_POP STDDEV_SAMP VARIANCE VAR_POP VAR_SAMP COVAR_POP COVAR_SAMP");
+    alike(
+        "ROW_NUMBER RANK DENSE_RANK PERCENT_RANK CUME_DIST NTILE LAG LEAD FIRST_VALUE LAST_VALUE NTH_VALUE");
+    define("CHARACTER_LENGTH LENGTH", "CHAR_LENGTH({0})");
+    define("IFNULL NVL", "COALESCE({*})");
+    define("%", "MOD({*})");
+    define("TRUNCATE", "TRUNC({*})");
+    define("CHAR", "CHR({0})");
+    define("PI", "ACOS(-1)", "PI()");
+    define("DEGREES", "({0} * 180 / ACOS(-1))");
+    define("RADIANS", "({0} * ACOS(-1) / 180)");
+    define("RAND/0", "RAND()", "RANDOM()");
+    define("POSITION/2", "STRPOS({1}, {0})", "POSITION({0} IN {1})");
+    define("STRPOS", "STRPOS({0}, {1})", "POSITION({1} IN {0})");
+    // BigQuery counts a start below 1 from the end of the string.
+    define(
+        "SUBSTRING/2 SUBSTR/2",
+        "SUBSTR({0}, GREATEST({1}, 1))",
+        "SUBSTRING({0} FROM CAST(GREATEST({1}, 1) AS INT))");
+    define(
+        "SUBSTRING/3 SUBSTR/3",
+        "SUBSTR({0}, GREATEST({1}, 1), GREATEST({2} + LEAST({1} - 1, 0), 0))",
+        "SUBSTRING({0} FROM CAST(GREATEST({1}, 1) AS INT) FOR CAST(GREATEST({2} + LEAST({1} - 1, 0), 0) AS INT))");
+    define("OVERLAY/3", "(LEFT({0}, {2} - 1) || {1} || SUBSTR({0}, {2} + CHAR_LENGTH({1})))");
+    define("OVERLAY/4", "(LEFT({0}, {2} - 1) || {1} || SUBSTR({0}, {2} + {3}))");
+    define("BOTH", "TRIM({1}, {0})", "TRIM(BOTH {0} FROM {1})");
+    define("LEADING", "LTRIM({1}, {0})", "TRIM(LEADING {0} FROM {1})");
+    define("TRAILING", "RTRIM({1}, {0})", "TRIM(TRAILING {0} FROM {1})");
+    define("CURRENT_DATE", "CURRENT_DATE()", "CURRENT_DATE");
+    define("CURRENT_TIME LOCALTIME", "CURRENT_TIME()", "LOCALTIME(6)");
+    define("CURRENT_TIMESTAMP NOW", "CURRENT_TIMESTAMP()", "CURRENT_TIMESTAMP");
+    define("LOCALTIMESTAMP", "CURRENT_DATETIME()", "LOCALTIMESTAMP");
+    define("EVERY BOOL_AND", "LOGICAL_AND({0})", "BOOL_AND({0})");
+    define("SOME BOOL_OR", "LOGICAL_OR({0})", "BOOL_OR({0})");
+    define("ANY_VALUE", "ANY_VALUE({0})", "MIN({0})");
+    define("LISTAGG/2", "STRING_AGG({*})");
+    define("ITEM", "{0}[SAFE_ORDINAL({1})]", "{0}[{1}]");
+  }
+
+  private Functions() {}
+
+  static @Nullable Forms find(String name, int arguments) {
+    String upper = name.toUpperCase(Locale.ROOT);
+    return TABLE.getOrDefault(upper + "/" + arguments, TABLE.get(upper));
+  }
+
+  static String fill(String template, List<String> arguments) {
+    return PLACE
+        .matcher(template)
+        .replaceAll(
+            place ->
+                Matcher.quoteReplacement(
+                    place.group(1).equals("*")
+                        ? String.join(", ", arguments)
+                        : arguments.get(Integer.parseInt(place.group(1)))));
+  }
+
+  private static void alike(String names) {
+    Arrays.stream(names.split(" ")).forEach(name -> define(name, name + "({*})"));
+  }
+
+  private static void define(String names, String everywhere) {
+    define(names, everywhere, everywhere);
+  }
+
+  /** A name may end in a slash and the number of arguments that this form is for. */
+  private static void define(String names, String googleSql, String standard) {
+    Arrays.stream(names.split(" "))
+        .forEach(name -> TABLE.put(name, new Forms(googleSql, standard)));
+  }
+}

@@ -1,0 +1,247 @@
+package dev.bqgate.gateway.planner.print;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.dialect.type.TypeKind;
+import dev.bqgate.gateway.planner.analysis.Types;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIntervalLiteral;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlDatePartFunction;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Prints date and time arithmetic, on the few operations that each {@link Target} supplies. */
+final class TimePrinter {
+  private final ExpressionPrinter printer;
+  private final Target target;
+
+  /** An interval as a count of months, days or microseconds. */
+  private record Span(String amount, Unit base) {
+    static Span of(String count, Unit unit) {
+      return new Span(
+          unit.size() == 1 ? count : "(" + count + " * " + unit.size() + ")", unit.base());
+    }
+
+    Span negated() {
+      return new Span("(-" + amount + ")", base);
+    }
+  }
+
+  TimePrinter(ExpressionPrinter printer) {
+    this.printer = printer;
+    this.target = printer.target();
+  }
+
+  /** Null if the call is not about time. */
+  @Nullable String print(SqlCall call) {
+    return switch (call.getKind()) {
+      case PLUS, MINUS -> arithmetic(call);
+      case FLOOR, CEIL ->
+          call.operandCount() == 2
+              ? round(call.operand(0), unit(call.operand(1)), call.getKind())
+              : null;
+      case EXTRACT -> extract(call.operand(1), Unit.nameOf(call.operand(0)));
+      case TIMESTAMP_ADD ->
+          add(call.operand(2), Span.of(printer.operand(call.operand(1)), unit(call.operand(0))));
+      case TIMESTAMP_DIFF -> difference(call.operand(1), call.operand(2), unit(call.operand(0)));
+
+      default -> function(call);
+    };
+  }
+
+  private @Nullable String function(SqlCall call) {
+    String name = call.getOperator().getName();
+    if (call.getOperator() instanceof SqlDatePartFunction) {
+      return field(
+          call.operand(0), name.equals("DAYOFMONTH") ? DateField.DAY : DateField.valueOf(name));
+    }
+    if (name.equals("LAST_DAY")) {
+      String month = target.truncate(as(call.operand(0), TypeKind.DATE), TypeKind.DATE, Unit.MONTH);
+      return target.add(
+          target.add(month, TypeKind.DATE, "1", Unit.MONTH), TypeKind.DATE, "(-1)", Unit.DAY);
+    }
+    if (call.isA(Types.CHOOSING) && SqlTypeUtil.isDatetime(printer.typeOf(call))) {
+      List<String> alike =
+          call.getOperandList().stream().map(time -> as(time, kindOf(call))).toList();
+      return Functions.fill(
+          target.template(requireNonNull(Functions.find(name, alike.size()))), alike);
+    }
+    return null;
+  }
+
+  private @Nullable String arithmetic(SqlCall call) {
+    boolean timeFirst = SqlTypeUtil.isDatetime(printer.typeOf(call.operand(0)));
+    if (!timeFirst && !SqlTypeUtil.isDatetime(printer.typeOf(call.operand(1)))) {
+      return null;
+    }
+    SqlNode time = call.operand(timeFirst ? 0 : 1);
+    SqlNode other = call.operand(timeFirst ? 1 : 0);
+    if (call.operandCount() == 2 && printer.kindOf(other) == TypeKind.DATE) {
+      return difference(other, time, Unit.DAY);
+    }
+    Span span =
+        printer.kindOf(other) == TypeKind.INT64
+            ? new Span(printer.operand(other), Unit.DAY)
+            : span(other);
+    return add(time, call.getKind() == SqlKind.MINUS ? span.negated() : span);
+  }
+
+  private Span span(SqlNode interval) {
+    if (interval instanceof SqlIntervalLiteral literal) {
+      return span(literal.getValueAs(SqlIntervalLiteral.IntervalValue.class));
+    }
+    if (interval instanceof SqlCall call) {
+      if (call.getKind() == SqlKind.INTERVAL) {
+        return Span.of(printer.operand(call.operand(0)), unit(call.operand(1)));
+      }
+      if (call.getKind() == SqlKind.MINUS_PREFIX) {
+        return span(call.<SqlNode>operand(0)).negated();
+      }
+      for (int factor = 0; call.getKind() == SqlKind.TIMES && factor < 2; factor++) {
+        if (printer.kindOf(call.operand(factor)) == TypeKind.INT64) {
+          Span one = span(call.<SqlNode>operand(1 - factor));
+          return new Span(
+              "(" + printer.operand(call.operand(factor)) + " * " + one.amount() + ")", one.base());
+        }
+      }
+    }
+    throw new Untranslatable("an interval that is not a whole multiple of a constant", interval);
+  }
+
+  // Calcite's own reading of an interval stops at milliseconds.
+  private Span span(SqlIntervalLiteral.IntervalValue value) {
+    SqlIntervalQualifier qualifier = value.getIntervalQualifier();
+    List<Unit> descending =
+        qualifier.isYearMonth()
+            ? List.of(Unit.YEAR, Unit.MONTH)
+            : List.of(Unit.DAY, Unit.HOUR, Unit.MINUTE, Unit.SECOND);
+    Unit first = Unit.named(qualifier.getStartUnit().name());
+    Unit last = qualifier.getEndUnit() == null ? first : Unit.named(qualifier.getEndUnit().name());
+    String text = value.getIntervalLiteral().strip();
+    BigDecimal total = BigDecimal.ZERO;
+    Matcher number = Pattern.compile("[\\d.]+").matcher(text);
+    for (int i = 0; number.find(); i++) {
+      Unit unit = i == 0 ? first : descending.get(descending.indexOf(first) + i);
+      long size = last.base() == Unit.MICROSECOND ? unit.micros() : unit.size();
+      total = total.add(new BigDecimal(number.group()).multiply(BigDecimal.valueOf(size)));
+    }
+    Span span = new Span(total.toBigIntegerExact().toString(), last.base());
+    return text.startsWith("-") != (value.getSign() < 0) ? span.negated() : span;
+  }
+
+  private String add(SqlNode time, Span span) {
+    TypeKind kind =
+        kindOf(time) == TypeKind.DATE && span.base() == Unit.MICROSECOND
+            ? TypeKind.DATETIME
+            : kindOf(time);
+    return target.add(as(time, kind), kind, span.amount(), span.base());
+  }
+
+  /** Whole units that have passed, where BigQuery's DATE_DIFF counts the boundaries crossed. */
+  private String difference(SqlNode from, SqlNode to, Unit unit) {
+    if (unit.base() != Unit.MONTH) {
+      TypeKind kind = kindOf(from) == TypeKind.TIME ? TypeKind.TIME : TypeKind.TIMESTAMP;
+      return target.divideIntegers(
+          target.microsBetween(as(from, kind), as(to, kind), kind), Long.toString(unit.micros()));
+    }
+    String start = as(from, TypeKind.DATETIME);
+    String end = as(to, TypeKind.DATETIME);
+    String crossed = "(%s - %s)".formatted(monthNumber(end), monthNumber(start));
+    String months =
+        Functions.fill(
+            "({0} + CASE WHEN {0} > 0 AND {1} > {2} THEN -1 WHEN {0} < 0 AND {1} < {2} THEN 1 ELSE 0 END)",
+            List.of(crossed, target.add(start, TypeKind.DATETIME, crossed, Unit.MONTH), end));
+    return target.divideIntegers(months, Long.toString(unit.size()));
+  }
+
+  private String monthNumber(String time) {
+    return "(%s * 12 + %s)"
+        .formatted(target.extract(time, DateField.YEAR), target.extract(time, DateField.MONTH));
+  }
+
+  private String round(SqlNode time, Unit unit, SqlKind direction) {
+    TypeKind kind = kindOf(time);
+    String value = as(time, kind);
+    if (kind == TypeKind.DATE && unit.base() == Unit.MICROSECOND) {
+      return value;
+    }
+    String floor = target.truncate(value, kind, unit);
+    return direction == SqlKind.FLOOR
+        ? floor
+        : "CASE WHEN %s = %s THEN %s ELSE %s END"
+            .formatted(
+                floor,
+                value,
+                value,
+                target.add(floor, kind, Long.toString(unit.size()), unit.base()));
+  }
+
+  private String extract(SqlNode time, String field) {
+    return switch (field) {
+      case "YEAR",
+          "ISOYEAR",
+          "QUARTER",
+          "MONTH",
+          "WEEK",
+          "DAY",
+          "DAYOFYEAR",
+          "DAYOFWEEK",
+          "HOUR",
+          "MINUTE" ->
+          field(time, DateField.valueOf(field));
+      case "DOY" -> field(time, DateField.DAYOFYEAR);
+      case "DOW" -> "(%s - 1)".formatted(field(time, DateField.DAYOFWEEK));
+      case "ISODOW" -> "(MOD(%s + 5, 7) + 1)".formatted(field(time, DateField.DAYOFWEEK));
+      case "SECOND" ->
+          "(%s + %s)"
+              .formatted(
+                  field(time, DateField.SECOND), seconds(field(time, DateField.MICROSECOND)));
+      case "MICROSECOND" ->
+          "(%s * 1000000 + %s)"
+              .formatted(field(time, DateField.SECOND), field(time, DateField.MICROSECOND));
+      case "EPOCH" ->
+          seconds(
+              target.microsBetween(
+                  printer.constant(SqlType.TIMESTAMP, Instant.EPOCH),
+                  as(time, TypeKind.TIMESTAMP),
+                  TypeKind.TIMESTAMP));
+      default -> throw new Untranslatable("EXTRACT of " + field, time);
+    };
+  }
+
+  private String field(SqlNode time, DateField field) {
+    boolean ofDay = field.compareTo(DateField.HOUR) >= 0;
+    return target.extract(
+        as(time, ofDay && kindOf(time) == TypeKind.DATE ? TypeKind.DATETIME : kindOf(time)), field);
+  }
+
+  private String seconds(String micros) {
+    return "(%s * %s)"
+        .formatted(micros, printer.constant(SqlType.NUMERIC, new BigDecimal("0.000001")));
+  }
+
+  private String as(SqlNode time, TypeKind kind) {
+    TypeKind own = printer.kindOf(time);
+    return own == kind ? printer.operand(time) : target.cast(printer.operand(time), own, kind);
+  }
+
+  private TypeKind kindOf(SqlNode time) {
+    if (!SqlTypeUtil.isDatetime(printer.typeOf(time))) {
+      throw new Untranslatable("date arithmetic on a value of type " + printer.typeOf(time), time);
+    }
+    return requireNonNull(printer.kindOf(time));
+  }
+
+  private static Unit unit(SqlNode node) {
+    return Unit.named(Unit.nameOf(node));
+  }
+}

@@ -1,0 +1,21 @@
+package dev.bqgate.gateway.planner.print;
+
+import org.apache.calcite.sql.SqlNode;
+
+/** A construct that has no exact counterpart in the target's SQL. */
+public final class Untranslatable extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  Untranslatable(String construct) {
+    super("The planner cannot translate " + construct + ".");
+  }
+
+  Untranslatable(String construct, SqlNode at) {
+    this(
+        "%s at line %d, column %d"
+            .formatted(
+                construct,
+                at.getParserPosition().getLineNum(),
+                at.getParserPosition().getColumnNum()));
+  }
+}
