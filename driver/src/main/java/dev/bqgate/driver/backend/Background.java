@@ -10,6 +10,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
 
 /** The driver's daemon threads, and the waits that a cancellation or an interrupt ends at once. */
 public final class Background {
@@ -22,7 +23,7 @@ public final class Background {
           });
 
   /** Work that may block on the network. */
-  public interface Work<T> {
+  public interface Work<T extends @Nullable Object> {
     T run() throws SQLException;
   }
 

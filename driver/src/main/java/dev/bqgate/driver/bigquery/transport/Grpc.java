@@ -1,12 +1,14 @@
 package dev.bqgate.driver.bigquery.transport;
 
 import dev.bqgate.driver.backend.Background;
+import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.option.Service;
 import io.grpc.CallCredentials;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ChannelCredentials;
 import io.grpc.ClientCall;
+import io.grpc.Context;
 import io.grpc.HttpConnectProxiedSocketAddress;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
@@ -98,9 +100,31 @@ public final class Grpc implements AutoCloseable {
     return new ServiceError(reason, 0, message, failure);
   }
 
-  /** Whether the call was refused for its token, and there is now another to try. */
-  public boolean renewedAfter(StatusRuntimeException failure) {
-    return failure.getStatus().getCode() == Status.Code.UNAUTHENTICATED && authorization.renew();
+  /**
+   * Makes blocking gRPC calls, which end when the work does or is cancelled. The work runs a second
+   * time if it is refused for a token that can be renewed.
+   */
+  public <T> T call(Background.Work<T> work, Cancellation cancellation)
+      throws ServiceError, SQLException {
+    for (boolean renewed = false; ; renewed = true) {
+      Context.CancellableContext context = Context.ROOT.withCancellation();
+      Cancellation.Registration listening = cancellation.onCancel(context::close);
+      Context outer = context.attach();
+      try (listening) {
+        return work.run();
+      } catch (StatusRuntimeException e) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw Background.interrupted(cancellation);
+        }
+        cancellation.check();
+        boolean refusedToken = e.getStatus().getCode() == Status.Code.UNAUTHENTICATED;
+        if (renewed || !refusedToken || !authorization.renew()) {
+          throw classify(e);
+        }
+      } finally {
+        context.detachAndCancel(outer, null);
+      }
+    }
   }
 
   @Override

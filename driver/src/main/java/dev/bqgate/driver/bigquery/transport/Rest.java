@@ -1,12 +1,16 @@
 package dev.bqgate.driver.bigquery.transport;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.api.client.googleapis.services.AbstractGoogleClientRequest;
 import com.google.api.client.http.HttpRequest;
 import com.google.api.client.http.HttpRequestFactory;
 import com.google.api.client.http.HttpResponse;
 import com.google.api.client.http.HttpTransport;
+import com.google.api.client.json.GenericJson;
 import com.google.api.client.json.gson.GsonFactory;
 import com.google.api.services.bigquery.Bigquery;
+import com.google.common.base.Strings;
 import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.option.Options;
 import dev.bqgate.driver.option.Service;
@@ -16,21 +20,27 @@ import java.io.InputStream;
 import java.net.URI;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Authorized HTTP calls to Google's REST APIs. Thread-safe. */
 public final class Rest {
   /** Builds a request of the generated BigQuery client. */
   public interface Call<T> {
-    AbstractGoogleClientRequest<T> of(Bigquery api) throws IOException;
+    AbstractGoogleClientRequest<? extends T> of(Bigquery api) throws IOException;
   }
 
   /** Reads a reply's body. It may stop early. */
   public interface BodyReader<T> {
     T read(InputStream body) throws IOException, SQLException;
   }
+
+  private static final long LIST_PAGE = 1000;
 
   private final Bigquery api;
   private final Authorization authorization;
@@ -88,6 +98,24 @@ public final class Rest {
     }
   }
 
+  /** Makes a list call for each of its pages, and gives the items of them all. */
+  public <P extends GenericJson, T> List<T> list(
+      Call<P> call, Function<P, @Nullable List<T>> items, Cancellation cancellation)
+      throws SQLException {
+    List<T> all = new ArrayList<>();
+    String next = null;
+    do {
+      String token = next;
+      P page =
+          call(
+              api -> call.of(api).set("maxResults", LIST_PAGE).set("pageToken", token),
+              cancellation);
+      all.addAll(requireNonNullElse(items.apply(page), List.of()));
+      next = Strings.emptyToNull((String) page.get("nextPageToken"));
+    } while (next != null);
+    return all;
+  }
+
   /** Makes a call without retrying it. */
   public <T> T once(Call<T> call) throws IOException {
     try {
@@ -119,7 +147,7 @@ public final class Rest {
     return readTimeout.dividedBy(2);
   }
 
-  private <T> AbstractGoogleClientRequest<T> request(Call<T> call) throws IOException {
+  private <T> AbstractGoogleClientRequest<? extends T> request(Call<T> call) throws IOException {
     return call.of(api).setDisableGZipContent(true).set("prettyPrint", false);
   }
 

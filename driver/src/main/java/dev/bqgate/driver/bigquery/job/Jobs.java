@@ -1,0 +1,274 @@
+package dev.bqgate.driver.bigquery.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.api.services.bigquery.model.EncryptionConfiguration;
+import com.google.api.services.bigquery.model.ErrorProto;
+import com.google.api.services.bigquery.model.Job;
+import com.google.api.services.bigquery.model.JobConfiguration;
+import com.google.api.services.bigquery.model.JobConfigurationQuery;
+import com.google.api.services.bigquery.model.JobList;
+import com.google.api.services.bigquery.model.JobReference;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
+import dev.bqgate.dialect.syntax.SqlText;
+import dev.bqgate.driver.backend.Background;
+import dev.bqgate.driver.backend.Cancellation;
+import dev.bqgate.driver.bigquery.transport.Rest;
+import dev.bqgate.driver.bigquery.transport.ServiceError;
+import dev.bqgate.driver.option.Options;
+import dev.bqgate.driver.option.Settings;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.LongConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Runs jobs under ids that the caller chooses, so that a lost reply never runs one twice. */
+public final class Jobs {
+  private static final Pattern EXISTING_JOB =
+      Pattern.compile("Already Exists: Job (\\S+):(?:([\\w-]+)\\.)?([\\w-]+)");
+  private static final Duration FIRST_POLL = Duration.ofMillis(20);
+  private static final Duration LONGEST_POLL = Duration.ofSeconds(1);
+
+  private final Rest rest;
+  private final Settings settings;
+  private final String project;
+  private final LongConsumer billing;
+
+  /**
+   * @param billing hears the bytes billed for each query that ends
+   */
+  public Jobs(Rest rest, Settings settings, String project, LongConsumer billing) {
+    this.rest = rest;
+    this.settings = settings;
+    this.project = project;
+    this.billing = billing;
+  }
+
+  /** The project that runs and pays for jobs. */
+  public String project() {
+    return project;
+  }
+
+  /**
+   * A new id in that project, and in the connection's location if it has one. To {@link #find} the
+   * job after a crash, set and keep its location too.
+   */
+  public JobReference newReference() {
+    return new JobReference()
+        .setProjectId(project)
+        .setJobId("bqgate_" + UUID.randomUUID())
+        .setLocation(settings.get(Options.LOCATION).orElse(null));
+  }
+
+  /** A copy with the connection's labels, time limit, byte cap and encryption key. */
+  public JobConfiguration configure(JobConfiguration given) {
+    JobConfiguration job = given.clone();
+    Map<String, String> labels = new HashMap<>(requireNonNullElse(job.getLabels(), Map.of()));
+    labels.putAll(settings.get(Options.LABELS));
+    job.setLabels(labels.isEmpty() ? null : labels);
+    job.setJobTimeoutMs(lower(job.getJobTimeoutMs(), settings.get(Options.JOB_TIMEOUT).toMillis()));
+    JobConfigurationQuery query = job.getQuery();
+    if (query != null) {
+      query.setUseLegacySql(requireNonNullElse(query.getUseLegacySql(), false));
+      query.setMaximumBytesBilled(
+          lower(query.getMaximumBytesBilled(), settings.get(Options.MAXIMUM_BYTES_BILLED)));
+    }
+    settings.get(Options.KMS_KEY_NAME).ifPresent(key -> encrypt(job, key));
+    return job;
+  }
+
+  /** Starts the job, or finds the one that already has this id. */
+  public Job start(JobReference id, JobConfiguration configuration, Cancellation cancellation)
+      throws SQLException {
+    Job job = new Job().setJobReference(id).setConfiguration(configure(configuration));
+    try {
+      return rest.call(api -> api.jobs().insert(id.getProjectId(), job), cancellation);
+    } catch (SQLException e) {
+      return get(existing(e).orElseThrow(() -> e), new Cancellation());
+    }
+  }
+
+  /** Starts the job and waits for it to succeed. */
+  public Job run(JobReference id, JobConfiguration configuration, Cancellation cancellation)
+      throws SQLException {
+    return await(start(id, configuration, cancellation), cancellation);
+  }
+
+  /**
+   * Waits for the job to succeed, and throws if it fails. A cancellation asks BigQuery to stop the
+   * job, which may come too late: {@link #awaitEnd} tells.
+   */
+  public Job await(Job job, Cancellation cancellation) throws SQLException {
+    Job ended;
+    try {
+      ended = awaitEnd(job, cancellation);
+    } catch (SQLException e) {
+      if (cancellation.isCancelled()) {
+        Background.execute(() -> reportWhenEnded(job));
+        cancel(job.getJobReference(), e);
+      }
+      throw e;
+    }
+    reportBilled(ended);
+    Optional<ServiceError> failure = failure(ended);
+    if (failure.isPresent()) {
+      throw failure.get().toSqlException();
+    }
+    return ended;
+  }
+
+  /** Waits until the job is done, well or badly. A cancellation ends only the wait. */
+  public Job awaitEnd(Job job, Cancellation cancellation) throws SQLException {
+    Job latest = job;
+    for (Duration pause = Duration.ZERO; !isDone(latest); ) {
+      Background.sleep(pause, cancellation);
+      latest = get(job.getJobReference(), cancellation);
+      pause = Comparators.min(pause.plus(pause.dividedBy(2)).plus(FIRST_POLL), LONGEST_POLL);
+    }
+    return latest;
+  }
+
+  public Job get(JobReference id, Cancellation cancellation) throws SQLException {
+    return rest.call(getting(id), cancellation);
+  }
+
+  /** Absent if there is no such job in the reference's location. */
+  public Optional<Job> find(JobReference id, Cancellation cancellation) throws SQLException {
+    return rest.find(getting(id), cancellation);
+  }
+
+  /** Asks BigQuery to stop the job, without waiting for that. */
+  public void cancel(JobReference id) throws SQLException {
+    rest.call(
+        api -> api.jobs().cancel(id.getProjectId(), id.getJobId()).setLocation(id.getLocation()),
+        new Cancellation());
+  }
+
+  private void cancel(JobReference id, SQLException cancelled) {
+    try {
+      cancel(id);
+    } catch (SQLException e) {
+      cancelled.addSuppressed(e);
+    }
+  }
+
+  /** Checks a job and estimates its bytes, at no cost. The byte cap does not apply. */
+  public Job dryRun(JobConfiguration configuration, Cancellation cancellation) throws SQLException {
+    JobConfiguration dry = configure(configuration).setDryRun(true);
+    if (dry.getQuery() != null) {
+      // A cached result would be estimated at nothing.
+      dry.getQuery().setMaximumBytesBilled(null).setUseQueryCache(false);
+    }
+    Job job = new Job().setJobReference(newReference().setJobId(null)).setConfiguration(dry);
+    return Background.await(
+        Background.start(() -> rest.call(api -> api.jobs().insert(project, job), cancellation)),
+        cancellation);
+  }
+
+  /** The jobs that a script ran, oldest first. */
+  public List<Job> children(JobReference script, Cancellation cancellation) throws SQLException {
+    List<Job> children = new ArrayList<>();
+    List<JobList.Jobs> listed =
+        rest.list(
+            api ->
+                api.jobs()
+                    .list(script.getProjectId())
+                    .setParentJobId(script.getJobId())
+                    .setProjection("full"),
+            JobList::getJobs,
+            cancellation);
+    for (JobList.Jobs child : Lists.reverse(listed)) {
+      children.add(
+          new Job()
+              .setJobReference(child.getJobReference())
+              .setConfiguration(child.getConfiguration())
+              .setStatus(child.getStatus())
+              .setStatistics(child.getStatistics()));
+    }
+    return children;
+  }
+
+  /** Tells the billing listener of a query that ran other than through {@link #await}. */
+  public void reportBilled(@Nullable Long bytes) {
+    billing.accept(requireNonNullElse(bytes, 0L));
+  }
+
+  public void reportBilled(Job ended) {
+    if (ended.getStatistics() != null && ended.getStatistics().getQuery() != null) {
+      reportBilled(ended.getStatistics().getQuery().getTotalBytesBilled());
+    }
+  }
+
+  public static boolean isDone(Job job) {
+    return job.getStatus() != null && "DONE".equals(job.getStatus().getState());
+  }
+
+  /** Why the job failed, if it has. */
+  public static Optional<ServiceError> failure(Job job) {
+    ErrorProto error = job.getStatus() == null ? null : job.getStatus().getErrorResult();
+    return Optional.ofNullable(error)
+        .map(result -> ServiceError.ofJob(result, job.getJobReference().getJobId()));
+  }
+
+  /** The job that a refusal of a repeated id names, with the location that only it may know. */
+  public static Optional<JobReference> existing(SQLException refusal) {
+    Matcher job = EXISTING_JOB.matcher(String.valueOf(refusal.getMessage()));
+    return ServiceError.hasReason(refusal, "duplicate") && job.find()
+        ? Optional.of(
+            new JobReference()
+                .setProjectId(job.group(1))
+                .setLocation(job.group(2))
+                .setJobId(job.group(3)))
+        : Optional.empty();
+  }
+
+  private void reportWhenEnded(Job job) {
+    try {
+      reportBilled(awaitEnd(job, new Cancellation()));
+    } catch (SQLException e) {
+      // The caller has had its answer, and what the job cost cannot be learnt.
+    }
+  }
+
+  private static Rest.Call<Job> getting(JobReference id) {
+    return api -> api.jobs().get(id.getProjectId(), id.getJobId()).setLocation(id.getLocation());
+  }
+
+  private static void encrypt(JobConfiguration job, String keyName) {
+    EncryptionConfiguration key = new EncryptionConfiguration().setKmsKeyName(keyName);
+    if (job.getQuery() != null && leavesData(job.getQuery().getQuery())) {
+      job.getQuery().setDestinationEncryptionConfiguration(key);
+    } else if (job.getLoad() != null
+        && job.getLoad().getDestinationEncryptionConfiguration() == null) {
+      job.getLoad().setDestinationEncryptionConfiguration(key);
+    } else if (job.getCopy() != null
+        && job.getCopy().getDestinationEncryptionConfiguration() == null) {
+      job.getCopy().setDestinationEncryptionConfiguration(key);
+    }
+  }
+
+  /** DML writes under its table's own key, and transaction control writes nothing. */
+  private static boolean leavesData(String sql) {
+    return switch (SqlText.scan(sql).kind()) {
+      case DML, BEGIN_TRANSACTION, COMMIT, ROLLBACK -> false;
+      default -> true;
+    };
+  }
+
+  /** The lower of two limits, of which null and 0 are none. */
+  private static @Nullable Long lower(@Nullable Long own, long connection) {
+    if (connection == 0) {
+      return own;
+    }
+    return own == null || own == 0 ? connection : Math.min(own, connection);
+  }
+}

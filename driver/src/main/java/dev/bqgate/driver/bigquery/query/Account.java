@@ -1,0 +1,18 @@
+package dev.bqgate.driver.bigquery.query;
+
+import dev.bqgate.driver.bigquery.job.Jobs;
+import dev.bqgate.driver.bigquery.transport.Services;
+import dev.bqgate.driver.option.Settings;
+import java.util.function.LongConsumer;
+
+/**
+ * Who runs statements, and who pays.
+ *
+ * @param project the default catalog, unless settings name another
+ * @param billing hears the bytes billed for each query that ends
+ */
+public record Account(Services services, String project, String jobProject, LongConsumer billing) {
+  public Jobs jobs(Settings settings) {
+    return new Jobs(services.rest(), settings, jobProject, billing);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.bqgate.driver.bigquery.read;
+
+import com.google.cloud.bigquery.storage.v1.BigQueryReadGrpc;
+import com.google.cloud.bigquery.storage.v1.ReadRowsRequest;
+import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.driver.batch.ArrowSchema;
+import dev.bqgate.driver.batch.Batch;
+import dev.bqgate.driver.bigquery.transport.Grpc;
+import dev.bqgate.driver.bigquery.transport.Retries;
+import dev.bqgate.driver.bigquery.transport.ServiceError;
+import dev.bqgate.driver.option.Service;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import io.grpc.stub.ClientCalls;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Iterator;
+
+/** Reads and decodes one Storage Read stream, and resumes it at its offset when it breaks. */
+final class StreamReader implements Prefetch.Producer {
+  private static final MethodDescriptor<ReadRowsRequest, ArrowReply> READ_ROWS =
+      BigQueryReadGrpc.getReadRowsMethod().toBuilder(
+              BigQueryReadGrpc.getReadRowsMethod().getRequestMarshaller(), ArrowReply.MARSHALLER)
+          .build();
+
+  private final Grpc grpc;
+  private final Retries.Backoff backoff;
+  private final String stream;
+  private final ArrowSchema schema;
+  private final boolean confirmEnd;
+  private long offset;
+
+  /**
+   * @param confirmEnd whether to ask for more after the end, where no row count would show that the
+   *     stream ended early
+   */
+  StreamReader(Grpc grpc, Retries retries, String stream, ArrowSchema schema, boolean confirmEnd) {
+    this.grpc = grpc;
+    this.backoff = retries.backoff();
+    this.stream = stream;
+    this.schema = schema;
+    this.confirmEnd = confirmEnd;
+  }
+
+  @Override
+  public void produce(Prefetch out) throws SQLException {
+    Channel channel = grpc.channel(Service.READ_API, "read_stream=" + stream);
+    int ends = 0;
+    while (true) {
+      long start = offset;
+      try {
+        grpc.call(() -> read(channel, out), out.stop());
+        if (!confirmEnd || (ends++ > 0 && offset == start)) {
+          return;
+        }
+      } catch (ServiceError e) {
+        if (ends > 0
+            && offset == start
+            && Status.fromThrowable(e).getCode() == Status.Code.OUT_OF_RANGE) {
+          return;
+        }
+        if (offset > start) {
+          backoff.reset();
+        }
+        backoff.retryOrThrow(e, out.stop());
+      }
+    }
+  }
+
+  private long read(Channel channel, Prefetch out) throws SQLException {
+    ReadRowsRequest request =
+        ReadRowsRequest.newBuilder().setReadStream(stream).setOffset(offset).build();
+    Iterator<ArrowReply> replies =
+        ClientCalls.blockingServerStreamingCall(channel, READ_ROWS, CallOptions.DEFAULT, request);
+    while (replies.hasNext()) {
+      ArrowReply reply = replies.next();
+      if (reply.length() > 0 || reply.rowCount() > 0) {
+        out.put(decode(reply));
+        offset += reply.rowCount();
+      }
+    }
+    return offset;
+  }
+
+  private Batch decode(ArrowReply reply) throws SQLException {
+    try {
+      Batch batch = schema.parseBatch(reply.message(), reply.offset(), reply.length());
+      if (batch.rowCount() != reply.rowCount()) {
+        throw new IOException("it has " + batch.rowCount() + " rows, not " + reply.rowCount());
+      }
+      return batch;
+    } catch (IOException e) {
+      throw SqlState.IO_ERROR.error("A Storage Read batch cannot be read: " + e.getMessage(), e);
+    }
+  }
+}
