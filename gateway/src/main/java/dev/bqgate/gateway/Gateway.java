@@ -17,6 +17,7 @@ import dev.bqgate.gateway.attach.AttachedDatabases;
 import dev.bqgate.gateway.config.Config;
 import dev.bqgate.gateway.config.Home;
 import dev.bqgate.gateway.config.RunningServer;
+import dev.bqgate.gateway.planner.Planner;
 import dev.bqgate.gateway.procedure.Procedures;
 import dev.bqgate.gateway.session.Activity;
 import dev.bqgate.gateway.session.Services;
@@ -76,7 +77,8 @@ public final class Gateway implements SessionSource, AutoCloseable {
     audit = new AuditLog(home.audit(), clock);
     Callers callers = new Callers(new Resources(home, config, databases, clients, usage), users);
     Activity activity = new Activity(audit);
-    services = new Services(callers, new Procedures(state), state, activity, clock);
+    services =
+        new Services(callers, new Procedures(state), new Planner(state), state, activity, clock);
     repeat(activity::enforceTimeLimits, Duration.ofMillis(200));
     repeat(usage::flush, Duration.ofSeconds(1));
   }

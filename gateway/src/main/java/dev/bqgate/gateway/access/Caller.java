@@ -1,7 +1,7 @@
 package dev.bqgate.gateway.access;
 
-import dev.bqgate.driver.backend.Backend;
 import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.driver.bigquery.BigQueryClient;
 import dev.bqgate.driver.option.Options;
 import dev.bqgate.driver.option.Settings;
 import dev.bqgate.gateway.attach.AttachedDatabase;
@@ -20,10 +20,13 @@ import java.util.Optional;
 public final class Caller {
   private final Resources resources;
   private final User user;
+  private final Settings granted;
   private final Settings settings;
   private final Spending spending;
 
-  Caller(Resources resources, User user, Settings settings) {
+  /** The granted settings are those from before the client had its say. */
+  Caller(Resources resources, User user, Settings granted, Settings settings) {
+    this.granted = granted;
     this.resources = resources;
     this.user = user;
     this.settings = settings;
@@ -124,9 +127,31 @@ public final class Caller {
     spending.charge(bytes);
   }
 
-  public Backend newBigQueryBackend() throws SQLException {
-    require(Role.READER, "query");
-    throw SqlState.NOT_SUPPORTED.error("No BigQuery client.");
+  /** BigQuery as this user. What its queries bill is charged to this statement. */
+  public BigQueryClient bigQuery() throws SQLException {
+    // A cap of 0 would mean none.
+    long cap = byteCap();
+    Settings capped =
+        cap == Long.MAX_VALUE
+            ? settings
+            : settings.with(Options.MAXIMUM_BYTES_BILLED, Long.toString(Math.max(1, cap)));
+    return resources.clients().of(granted).with(capped).billingTo(spending::charge);
+  }
+
+  /** BigQuery as a service account, which the configuration must allow. */
+  public BigQueryClient bigQueryAs(String serviceAccount) throws SQLException {
+    if (!config().serviceAccounts().contains(serviceAccount)) {
+      throw SqlState.ACCESS_DENIED.error(
+          "The account %s is not among the service_accounts in the gateway's configuration."
+              .formatted(serviceAccount));
+    }
+    return bigQuery().impersonating(serviceAccount);
+  }
+
+  /** The most that the statement's next query may bill. */
+  public long byteCap() throws SQLException {
+    long perQuery = settings.get(Options.MAXIMUM_BYTES_BILLED);
+    return Math.min(perQuery == 0 ? Long.MAX_VALUE : perQuery, spending.available());
   }
 
   public Spending spending() {

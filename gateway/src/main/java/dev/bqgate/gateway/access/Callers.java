@@ -58,10 +58,10 @@ public final class Callers {
     settings = labelled(settings, user).withClientValues(limitsAsValues(user.limits()));
     Map<String, String> asked = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     requested.forEach(asked::putAll);
-    return new Caller(resources, user, settings.withClientValues(asked));
+    return new Caller(resources, user, settings, settings.withClientValues(asked));
   }
 
-  static Settings impersonating(Settings settings, String account) throws SQLException {
+  private static Settings impersonating(Settings settings, String account) throws SQLException {
     List<String> chain = new ArrayList<>(settings.get(Options.IMPERSONATION_CHAIN));
     settings.get(Options.IMPERSONATE).ifPresent(chain::add);
     return settings

@@ -4,6 +4,7 @@ import dev.bqgate.driver.backend.Catalog;
 import dev.bqgate.driver.backend.NamePattern;
 import dev.bqgate.gateway.access.Caller;
 import dev.bqgate.gateway.attach.AttachedDatabase;
+import dev.bqgate.gateway.catalog.JdbcSchema;
 import dev.bqgate.gateway.config.Config;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 record GatewayCatalog(Caller caller, Services services) implements Catalog {
 
   private interface Listing<T> {
-    List<T> from(JdbcSchema schema) throws SQLException;
+    List<T> from(ListedSchema schema) throws SQLException;
   }
 
   @Override
@@ -65,31 +66,41 @@ record GatewayCatalog(Caller caller, Services services) implements Catalog {
     boolean inSystem = selects(project, Config.SYSTEM);
     if (inSystem && dataset.matchesIgnoringCase(Config.SYSTEM)) {
       try (Connection state = services.state().dataSource().getConnection()) {
-        found.addAll(listing.from(JdbcSchema.system(state)));
+        found.addAll(listing.from(inSystem(JdbcSchema.system(state), Config.SYSTEM)));
       }
     }
-    String exact = dataset.likelyName();
     for (AttachedDatabase database : caller.databases()) {
-      boolean byShortName = inSystem && dataset.matchesIgnoringCase(database.name());
-      // A look-up of one BigQuery dataset must not wait for, or fail with, every database.
-      boolean bySchema =
-          project == null ? exact == null : project.equalsIgnoreCase(database.name());
-      if (byShortName || bySchema) {
+      if (inSystem && dataset.matchesIgnoringCase(database.name())) {
         try (Connection connection = database.connect()) {
-          if (byShortName) {
-            found.addAll(listing.from(JdbcSchema.byDefault(connection, database.name())));
-          }
-          if (bySchema) {
-            for (JdbcSchema schema : JdbcSchema.all(connection, database.name(), project != null)) {
-              if (dataset.matchesIgnoringCase(schema.shownAs().name())) {
-                found.addAll(listing.from(schema));
-              }
-            }
-          }
+          found.addAll(listing.from(inSystem(JdbcSchema.byDefault(connection), database.name())));
+        }
+      }
+      // A look-up of one BigQuery dataset must not wait for, or fail with, every database.
+      if (project == null ? dataset.likelyName() == null : selects(project, database.name())) {
+        found.addAll(listSchemas(database, dataset, project != null, listing));
+      }
+    }
+    return found;
+  }
+
+  private static <T> List<T> listSchemas(
+      AttachedDatabase database, NamePattern pattern, boolean withDefault, Listing<T> listing)
+      throws SQLException {
+    List<T> found = new ArrayList<>();
+    try (Connection connection = database.connect()) {
+      String skipped = withDefault ? null : connection.getSchema();
+      for (String name : JdbcSchema.names(connection)) {
+        if (!name.equals(skipped) && pattern.matchesIgnoringCase(name)) {
+          JdbcSchema schema = new JdbcSchema(connection, name, false);
+          found.addAll(listing.from(new ListedSchema(schema, new Dataset(database.name(), name))));
         }
       }
     }
     return found;
+  }
+
+  private static ListedSchema inSystem(JdbcSchema schema, String name) {
+    return new ListedSchema(schema, new Dataset(Config.SYSTEM, name));
   }
 
   private static boolean selects(@Nullable String project, String name) {

@@ -28,14 +28,16 @@ record GuardedBigQuery(BigQueryRoute route, Caller caller) implements Backend {
 
   @Override
   public Results execute(Request request, Cancellation cancellation) throws SQLException {
-    return backend().execute(budgeted(permitted(request), true), cancellation);
+    Request allowed = budgeted(permitted(request), true);
+    return route.chargingTo(caller, backend -> backend.execute(allowed, cancellation));
   }
 
   @Override
   public long[] executeBatch(Request request, List<List<Parameter>> sets, Cancellation cancellation)
       throws SQLException {
     caller.require(Role.WRITER, "run a batch");
-    return backend().executeBatch(budgeted(permitted(request), false), sets, cancellation);
+    Request allowed = budgeted(permitted(request), false);
+    return route.chargingTo(caller, backend -> backend.executeBatch(allowed, sets, cancellation));
   }
 
   @Override
@@ -87,16 +89,14 @@ record GuardedBigQuery(BigQueryRoute route, Caller caller) implements Backend {
     if (!spending.hasDailyLimit()) {
       return request;
     }
-    long perQuery = caller.settings().get(Options.MAXIMUM_BYTES_BILLED);
-    long most = perQuery == 0 ? Long.MAX_VALUE : perQuery;
     if (estimable && isSingle(request)) {
       Long estimate = backend().describe(request).statistics().bytesProcessed();
       caller.checkBytes(estimate == null ? 0 : estimate);
     } else {
-      spending.reserve(Math.min(most, spending.available()));
+      spending.reserve(caller.byteCap());
     }
     // A cap of 0 would mean none.
-    long cap = Math.max(1, Math.min(most, spending.available()));
+    long cap = Math.max(1, caller.byteCap());
     return request.withOption(Options.MAXIMUM_BYTES_BILLED.key(), Long.toString(cap));
   }
 

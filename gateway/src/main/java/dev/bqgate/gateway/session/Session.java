@@ -120,7 +120,8 @@ public final class Session implements Backend {
     return switch (piece.route()) {
       case PROCEDURE ->
           services.procedures().execute(request, new Origin(caller, cancellation, scheduled));
-      case PLANNER -> throw SqlState.NOT_SUPPORTED.error("No planner.");
+      case PLANNER ->
+          services.planner().execute(request, caller, bigQuery.as(caller), cancellation);
       case BIGQUERY, MIXED -> bigQuery.as(caller).execute(request, cancellation);
     };
   }
@@ -137,7 +138,8 @@ public final class Session implements Backend {
           long[] counts =
               switch (statement.route()) {
                 case BIGQUERY -> backend.executeBatch(request, sets, cancellation);
-                case PLANNER -> throw SqlState.NOT_SUPPORTED.error("No planner.");
+                case PLANNER ->
+                    services.planner().executeBatch(request, sets, caller, backend, cancellation);
                 case PROCEDURE, MIXED ->
                     throw SqlState.NOT_SUPPORTED.error(
                         "A batch cannot call bqgate's procedures, since they return rows.");
@@ -184,7 +186,7 @@ public final class Session implements Backend {
     Caller caller = caller(request);
     return switch (routeOf(pieces(request, caller))) {
       case PROCEDURE -> services.procedures().describe(request, caller);
-      case PLANNER -> throw SqlState.NOT_SUPPORTED.error("No planner.");
+      case PLANNER -> services.planner().describe(request, caller, bigQuery.as(caller));
       case BIGQUERY -> bigQuery.as(caller).describe(request);
       case MIXED -> MixedScript.describe(request);
     };
@@ -195,7 +197,7 @@ public final class Session implements Backend {
     Caller caller = caller(request);
     return switch (routeOf(pieces(request, caller))) {
       case PROCEDURE, MIXED -> request.sql();
-      case PLANNER -> throw SqlState.NOT_SUPPORTED.error("No planner.");
+      case PLANNER -> services.planner().nativeSql(request, caller, bigQuery.as(caller));
       case BIGQUERY -> bigQuery.as(caller).nativeSql(request);
     };
   }
@@ -222,9 +224,7 @@ public final class Session implements Backend {
     if (Procedures.matches(request.sql())) {
       return Route.PROCEDURE;
     }
-    return caller.settings().get(Options.QUERY_DIALECT) == QueryDialect.ANSI
-        ? Route.PLANNER
-        : Route.BIGQUERY;
+    return services.planner().handles(request, caller) ? Route.PLANNER : Route.BIGQUERY;
   }
 
   @Override

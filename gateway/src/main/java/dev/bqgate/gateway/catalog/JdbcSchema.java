@@ -1,0 +1,122 @@
+package dev.bqgate.gateway.catalog;
+
+import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.gateway.jdbcsource.JdbcSource;
+import dev.bqgate.gateway.state.State;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One schema of a JDBC database, without the tables that the gateway keeps for itself. Names are
+ * looked up ignoring case, and given as the database spells them.
+ *
+ * @param name null in a database that has no schemas
+ * @param system whether it is the state's, of which clients see only the system tables
+ */
+public record JdbcSchema(Connection connection, @Nullable String name, boolean system) {
+  /** Starts the names of the gateway's own tables in an attached database. */
+  public static final String BOOKKEEPING_PREFIX = "_bqgate_";
+
+  private static final Set<String> SYSTEM_TABLES = Set.of("runs", "schedules", "watermarks");
+  private static final Set<String> BUILT_IN_SCHEMAS = Set.of("information_schema", "pg_catalog");
+  private static final Map<String, String> TABLE_TYPES =
+      Map.of(
+          "TABLE", "TABLE",
+          "BASE TABLE", "TABLE",
+          "PARTITIONED TABLE", "TABLE",
+          "FOREIGN TABLE", "EXTERNAL",
+          "VIEW", "VIEW",
+          "MATERIALIZED VIEW", "MATERIALIZED VIEW");
+
+  /** A table or a view, with its type as the gateway's catalog reports it. */
+  public record Table(String name, String type, @Nullable String remarks) {}
+
+  /** A column. Its type is null if BigQuery has no exact counterpart. */
+  public record Column(String name, @Nullable SqlType type, boolean required) {}
+
+  public static JdbcSchema system(Connection state) {
+    return new JdbcSchema(state, State.SCHEMA, true);
+  }
+
+  public static JdbcSchema byDefault(Connection connection) throws SQLException {
+    return new JdbcSchema(connection, connection.getSchema(), false);
+  }
+
+  public static Optional<JdbcSchema> find(Connection connection, String name) throws SQLException {
+    return closest(names(connection), name).map(found -> new JdbcSchema(connection, found, false));
+  }
+
+  /** The database's schemas, apart from its built-in ones. */
+  public static List<String> names(Connection connection) throws SQLException {
+    List<String> names = new ArrayList<>();
+    try (ResultSet rows = connection.getMetaData().getSchemas()) {
+      while (rows.next()) {
+        names.add(rows.getString("TABLE_SCHEM"));
+      }
+    }
+    names.removeIf(name -> BUILT_IN_SCHEMAS.contains(name.toLowerCase(Locale.ROOT)));
+    return names;
+  }
+
+  public static boolean isBookkeeping(String table) {
+    return table.toLowerCase(Locale.ROOT).startsWith(BOOKKEEPING_PREFIX);
+  }
+
+  public List<Table> tables() throws SQLException {
+    List<Table> tables = new ArrayList<>();
+    try (ResultSet rows =
+        connection.getMetaData().getTables(connection.getCatalog(), name, "%", null)) {
+      while (rows.next()) {
+        String table = rows.getString("TABLE_NAME");
+        String type = TABLE_TYPES.get(Objects.toString(rows.getString("TABLE_TYPE")));
+        if (type != null
+            && (name == null || name.equals(rows.getString("TABLE_SCHEM")))
+            && (system ? SYSTEM_TABLES.contains(table) : !isBookkeeping(table))) {
+          tables.add(new Table(table, system ? "SYSTEM TABLE" : type, rows.getString("REMARKS")));
+        }
+      }
+    }
+    return tables;
+  }
+
+  public Optional<String> findTable(String table) throws SQLException {
+    return closest(tables().stream().map(Table::name).toList(), table);
+  }
+
+  /** From an empty query, so that the types are those that a real one gives. */
+  public List<Column> columns(String table) throws SQLException {
+    String path = name == null ? quoted(table) : quoted(name) + "." + quoted(table);
+    List<Column> columns = new ArrayList<>();
+    try (Statement statement = connection.createStatement()) {
+      ResultSetMetaData result =
+          statement.executeQuery("SELECT * FROM " + path + " WHERE 1 = 0").getMetaData();
+      for (int i = 1; i <= result.getColumnCount(); i++) {
+        boolean required = result.isNullable(i) == ResultSetMetaData.columnNoNulls;
+        columns.add(new Column(result.getColumnLabel(i), JdbcSource.typeOf(result, i), required));
+      }
+    }
+    return columns;
+  }
+
+  private String quoted(String identifier) throws SQLException {
+    String quote = connection.getMetaData().getIdentifierQuoteString();
+    return quote + identifier.replace(quote, quote + quote) + quote;
+  }
+
+  private static Optional<String> closest(List<String> names, String wanted) {
+    return names.contains(wanted)
+        ? Optional.of(wanted)
+        : names.stream().filter(wanted::equalsIgnoreCase).findFirst();
+  }
+}
