@@ -20,6 +20,7 @@ import dev.bqgate.gateway.config.RunningServer;
 import dev.bqgate.gateway.planner.Planner;
 import dev.bqgate.gateway.procedure.Procedures;
 import dev.bqgate.gateway.session.Activity;
+import dev.bqgate.gateway.session.EstimateProcedure;
 import dev.bqgate.gateway.session.Services;
 import dev.bqgate.gateway.session.Session;
 import dev.bqgate.gateway.session.SessionSource;
@@ -30,6 +31,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -79,6 +81,7 @@ public final class Gateway implements SessionSource, AutoCloseable {
     Activity activity = new Activity(audit);
     services =
         new Services(callers, new Procedures(state), new Planner(state), state, activity, clock);
+    registerProcedures(services.procedures());
     repeat(activity::enforceTimeLimits, Duration.ofMillis(200));
     repeat(usage::flush, Duration.ofSeconds(1));
   }
@@ -100,6 +103,10 @@ public final class Gateway implements SessionSource, AutoCloseable {
       closeAll(parts);
       throw e;
     }
+  }
+
+  private void registerProcedures(Procedures procedures) {
+    procedures.register(List.of(EstimateProcedure.of(services.planner())));
   }
 
   /** A gateway holds many results at once, so each gets a share of the heap that suits that. */
