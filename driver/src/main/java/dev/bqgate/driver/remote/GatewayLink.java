@@ -38,6 +38,7 @@ final class GatewayLink implements AutoCloseable {
   private final String address;
   private final AtomicLong numbers = new AtomicLong();
   private volatile String connection = "";
+  private volatile int maxRequestBytes = Operation.MAX_OPEN_BYTES;
 
   GatewayLink(Settings settings) throws SQLException {
     this.address = settings.address().orElseThrow().toString().replaceFirst("/$", "");
@@ -59,6 +60,7 @@ final class GatewayLink implements AutoCloseable {
     try {
       Operation.Opened opened = exchange(post, Operation.OPEN).value();
       connection = opened.connection();
+      maxRequestBytes = opened.maxRequestBytes();
       return opened;
     } catch (IOException e) {
       String remedy =
@@ -107,8 +109,8 @@ final class GatewayLink implements AutoCloseable {
 
   private <Q> HttpPost post(Operation<Q, ?> operation, Q question) throws SQLException {
     byte[] body = WireJson.write(question);
-    if (body.length > Operation.MAX_REQUEST_BYTES) {
-      throw Operation.tooLarge(Operation.MAX_REQUEST_BYTES);
+    if (body.length > maxRequestBytes) {
+      throw Operation.tooLarge(maxRequestBytes);
     }
     HttpPost post = new HttpPost(address + operation.path());
     post.setConfig(timeouts);

@@ -103,7 +103,10 @@ public final class BqgateCallableStatement extends OutValueGetters {
     if (outTypes.isEmpty() || !columns.getColumnLabel(1).startsWith(VARIABLE)) {
       return false;
     }
-    rows.next();
+    // Looking past the one row frees whatever produced it.
+    if (!rows.next() || !rows.isLast()) {
+      throw SqlState.INTERNAL.error("The OUT values did not come as one row.");
+    }
     outValues = rows;
     return true;
   }

@@ -62,7 +62,11 @@ final class Execution {
 
   @Nullable Result next() throws SQLException {
     Results open = results;
-    return open == null || closed ? null : open.next();
+    Result result = open == null || closed ? null : open.next();
+    if (result == null) {
+      close();
+    }
+    return result;
   }
 
   /** The warnings that have come since the last call. */

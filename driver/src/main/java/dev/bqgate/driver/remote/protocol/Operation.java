@@ -1,5 +1,7 @@
 package dev.bqgate.driver.remote.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.bqgate.driver.backend.Catalog;
 import dev.bqgate.driver.backend.Description;
 import dev.bqgate.driver.backend.Identity;
@@ -24,8 +26,8 @@ public record Operation<Q, A>(String path, Class<Q> question, Class<A> answer) {
   public static final String CONNECTION_HEADER = "Bqgate-Connection";
   public static final String NUMBER_HEADER = "Bqgate-Call";
 
-  /** Room for a batch of some million values. BigQuery itself takes 10 MB in a request. */
-  public static final int MAX_REQUEST_BYTES = 64 << 20;
+  /** The limit until a client has logged in. */
+  public static final int MAX_OPEN_BYTES = 64 << 10;
 
   public static final Operation<Open, Opened> OPEN = of("open", Open.class, Opened.class);
   public static final Operation<Nothing, Nothing> PING = simple("ping");
@@ -78,11 +80,21 @@ public record Operation<Q, A>(String path, Class<Q> question, Class<A> answer) {
    * @param connection the secret that later calls show
    * @param pingMillis how often to call, so that the gateway can tell a slow client from a dead one
    */
-  public record Opened(String connection, long pingMillis) {}
+  public record Opened(String connection, long pingMillis, int maxRequestBytes) {}
 
-  public record Sets(Request request, List<List<Parameter>> sets) {}
+  public record Sets(Request request, List<List<Parameter>> sets) {
+    public Sets {
+      requireNonNull(request, "request");
+      sets = List.copyOf(sets);
+    }
+  }
 
-  public record Search(@Nullable String project, NamePattern dataset, NamePattern name) {}
+  public record Search(@Nullable String project, NamePattern dataset, NamePattern name) {
+    public Search {
+      requireNonNull(dataset.text(), "dataset");
+      requireNonNull(name.text(), "name");
+    }
+  }
 
   /**
    * A result, or the next stretch of its rows. With neither a count nor rows, there is no result.

@@ -21,6 +21,8 @@ import java.io.InputStreamReader;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +58,9 @@ public final class WireJson {
 
   /** A plain scalar is its name. Any other type is an array of its name and its parts. */
   private static final class TypeJson extends TypeAdapter<SqlType> {
+    /** A batch names the same few types a million times. */
+    private final Map<String, SqlType> plainScalars = new ConcurrentHashMap<>();
+
     @Override
     public void write(JsonWriter out, SqlType type) throws IOException {
       if (type instanceof SqlType.Scalar scalar && scalar.size() == 0) {
@@ -79,7 +84,8 @@ public final class WireJson {
     @Override
     public SqlType read(JsonReader in) throws IOException {
       if (in.peek() == JsonToken.STRING) {
-        return SqlType.Scalar.of(TypeKind.valueOf(in.nextString()));
+        return plainScalars.computeIfAbsent(
+            in.nextString(), name -> SqlType.Scalar.of(TypeKind.valueOf(name)));
       }
       in.beginArray();
       TypeKind kind = TypeKind.valueOf(in.nextString());

@@ -98,6 +98,8 @@ final class PendingReply {
     if (out == null) {
       // Asks a proxy such as nginx to pass heartbeats on at once.
       exchange.setHeader("X-Accel-Buffering", "no");
+      // Firewalls drop quiet sockets without a word, and a call lost on one is never resent.
+      exchange.setHeader("Keep-Alive", "timeout=45");
       out = new BufferedOutputStream(exchange.replyStream(200, Reply.CONTENT_TYPE), BUFFER_BYTES);
     }
     return out;

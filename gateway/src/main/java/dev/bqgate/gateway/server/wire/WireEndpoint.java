@@ -26,8 +26,9 @@ import org.slf4j.LoggerFactory;
 public final class WireEndpoint implements Endpoint {
   private static final Logger LOG = LoggerFactory.getLogger(WireEndpoint.class);
 
-  /** All that someone who has not logged in can make the gateway read. */
-  private static final int MAX_OPEN_BYTES = 64 << 10;
+  /** Room for a batch of some million values, if the heap can hold them as objects. */
+  static final int MAX_REQUEST_BYTES =
+      (int) Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
 
   private static final Map<String, Route<?, ?>> ROUTES =
       Stream.<Route<?, ?>>of(
@@ -97,7 +98,7 @@ public final class WireEndpoint implements Endpoint {
 
   private record Route<Q, A>(Operation<Q, A> operation, Handler<WireCall, Q, Reply<A>> handler) {
     Reply<A> serve(WireCall call, Exchange exchange) throws SQLException {
-      Q question = question(exchange, operation, Operation.MAX_REQUEST_BYTES);
+      Q question = question(exchange, operation, MAX_REQUEST_BYTES);
       call.reply().startHeartbeats();
       return handler.handle(call, question);
     }
@@ -150,7 +151,7 @@ public final class WireEndpoint implements Endpoint {
       }
       String id = exchange.header(Operation.CONNECTION_HEADER).orElse("");
       if (exchange.path().equals(Operation.CLOSE.path())) {
-        question(exchange, Operation.CLOSE, MAX_OPEN_BYTES);
+        question(exchange, Operation.CLOSE, Operation.MAX_OPEN_BYTES);
         connections.remove(id);
         return Reply.of(NOTHING);
       }
@@ -169,10 +170,10 @@ public final class WireEndpoint implements Endpoint {
   }
 
   private Operation.Opened open(Exchange exchange) throws SQLException {
-    Operation.Open asked = question(exchange, Operation.OPEN, MAX_OPEN_BYTES);
+    Operation.Open asked = question(exchange, Operation.OPEN, Operation.MAX_OPEN_BYTES);
     String id = PasswordHash.randomSecret();
     connections.add(id, new WireConnection(sessions.open(exchange, asked.properties())));
-    return new Operation.Opened(id, pingMillis);
+    return new Operation.Opened(id, pingMillis, MAX_REQUEST_BYTES);
   }
 
   private static long number(Exchange exchange) throws SQLException {

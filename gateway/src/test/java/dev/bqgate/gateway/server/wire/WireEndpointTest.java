@@ -264,7 +264,7 @@ class WireEndpointTest {
   @Test
   void anOversizedRequestIsRefusedBeforeItIsRead() throws Exception {
     try (RawClient client = rawClient(Duration.ofHours(1))) {
-      client.send(Operation.EXECUTE, 1, Operation.MAX_REQUEST_BYTES + 1, new byte[1]);
+      client.send(Operation.EXECUTE, 1, WireEndpoint.MAX_REQUEST_BYTES + 1, new byte[1]);
       assertFails(SqlState.LIMIT_EXCEEDED, () -> client.receive(Operation.EXECUTE));
     }
   }
