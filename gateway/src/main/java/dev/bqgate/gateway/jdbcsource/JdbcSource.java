@@ -28,6 +28,11 @@ public final class JdbcSource implements BatchStream {
   /** How many rows pass between two looks at the batch's size. */
   private static final int ROWS_PER_LOOK = 16;
 
+  /** Where rows are fetched in parts, a part's size follows the size of the rows. */
+  private static final int BATCHES_PER_FETCH = 2;
+
+  private static final int MOST_FETCH_ROWS = 20_000;
+
   private final ResultSet rows;
   private final List<AutoCloseable> owned;
   private final List<Field> fields;
@@ -109,7 +114,11 @@ public final class JdbcSource implements BatchStream {
       }
       readRow();
     }
-    return builder.build();
+    Batch batch = builder.build();
+    if (!ended && rows.getFetchSize() > 0) {
+      rows.setFetchSize(Math.min(MOST_FETCH_ROWS, batch.rowCount() * BATCHES_PER_FETCH));
+    }
+    return batch;
   }
 
   private void readRow() throws SQLException {

@@ -1,0 +1,77 @@
+package dev.bqgate.gateway.transfer.loading.text;
+
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed row. An empty field without quotes is null, which keeps it apart from {@code ""}. */
+record CsvRow(long line, List<@Nullable String> fields) {
+  /** The field without the spaces around it; empty for a null or a missing one. */
+  String stripped(int index) {
+    String field = index < fields.size() ? fields.get(index) : null;
+    return field == null ? "" : field.strip();
+  }
+
+  /** The stripped fields, without the empty ones at the end that a trailing separator leaves. */
+  List<String> cells() {
+    List<String> cells = new ArrayList<>();
+    for (int i = 0, width = width(); i < width; i++) {
+      cells.add(stripped(i));
+    }
+    return cells;
+  }
+
+  /** The number of fields up to the last that holds anything. */
+  int width() {
+    int width = fields.size();
+    while (width > 0 && stripped(width - 1).isEmpty()) {
+      width--;
+    }
+    return width;
+  }
+
+  boolean isEmpty() {
+    for (String field : fields) {
+      if (field != null) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Builds rows for FastCSV. */
+  static final class Handler extends AbstractBaseCsvCallbackHandler<CsvRow> {
+    private final long linesBefore;
+    private List<@Nullable String> fields = new ArrayList<>();
+    private boolean quoted;
+
+    Handler(long linesBefore) {
+      this.linesBefore = linesBefore;
+    }
+
+    long line() {
+      return linesBefore + getStartingLineNumber();
+    }
+
+    @Override
+    protected void handleBegin(long line) {
+      fields = new ArrayList<>(fields.size());
+    }
+
+    @Override
+    protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
+      fields.add(length == 0 && !quoted ? null : new String(buffer, offset, length));
+      this.quoted = quoted;
+    }
+
+    @Override
+    protected CsvRow buildRecord() {
+      CsvRow row = new CsvRow(line(), fields);
+      if (fields.size() == 1 && !quoted && row.width() == 0) {
+        fields.clear(); // A blank line has no fields, even if it holds spaces.
+      }
+      return row;
+    }
+  }
+}

@@ -1,0 +1,189 @@
+package dev.bqgate.gateway.transfer.staging;
+
+import com.google.api.services.bigquery.model.Job;
+import com.google.api.services.bigquery.model.JobConfiguration;
+import com.google.api.services.bigquery.model.JobConfigurationLoad;
+import com.google.api.services.bigquery.model.Table;
+import com.google.api.services.bigquery.model.TableFieldSchema;
+import dev.bqgate.dialect.type.Field;
+import dev.bqgate.dialect.type.TableName;
+import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.driver.batch.Batch;
+import dev.bqgate.driver.batch.BatchStream;
+import dev.bqgate.driver.bigquery.job.Schemas;
+import dev.bqgate.driver.bigquery.transport.ServiceError;
+import dev.bqgate.gateway.cloudstorage.Content;
+import dev.bqgate.gateway.cloudstorage.ObjectName;
+import dev.bqgate.gateway.transfer.staging.encode.RowFile;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The table in which one write gathers its rows, and the ways of filling it. Thread-safe. */
+public final class StagingTable {
+  /** How long the table outlives a gateway that never comes back for it. */
+  static final Duration LIFETIME = Duration.ofDays(2);
+
+  /** Rows to stage. They are asked for again if a load job has to be repeated. */
+  public interface Rows {
+    BatchStream open() throws SQLException;
+  }
+
+  private final WriteContext context;
+  private final TableName name;
+  private final Target target;
+  private final AtomicLong rowCount = new AtomicLong();
+  private volatile TableDefinition definition;
+  private volatile boolean streamed;
+
+  StagingTable(WriteContext context, TableName name, Target target, TableDefinition definition) {
+    this.context = context;
+    this.name = name;
+    this.target = target;
+    this.definition = definition;
+  }
+
+  void create() throws SQLException {
+    Table table =
+        definition
+            .toTable()
+            .setTableReference(Schemas.toReference(name))
+            .setDescription("Rows that bqgate is writing to " + target.name())
+            .setExpirationTime(Instant.now().plus(LIFETIME).toEpochMilli());
+    for (TableFieldSchema field :
+        definition.fields().isEmpty()
+            ? List.<TableFieldSchema>of()
+            : table.getSchema().getFields()) {
+      target.column(field.getName()).ifPresent(column -> inherit(field, column));
+    }
+    try {
+      context
+          .client()
+          .rest()
+          .call(
+              api -> api.tables().insert(name.project(), name.dataset(), table),
+              context.cancellation());
+    } catch (SQLException e) {
+      // The name is unique, so a table that has it is from an attempt whose reply was lost.
+      if (!ServiceError.hasReason(e, "duplicate")) {
+        throw e;
+      }
+    }
+  }
+
+  /** Staged values get the target's defaults, and beside the target are as well guarded. */
+  private void inherit(TableFieldSchema field, TableFieldSchema column) {
+    if (!column.getType().equals(field.getType())) {
+      return;
+    }
+    field.setDefaultValueExpression(column.getDefaultValueExpression());
+    field.setCollation(column.getCollation()).setRoundingMode(column.getRoundingMode());
+    if (context.stagingDataset() == null) {
+      field.setPolicyTags(column.getPolicyTags());
+    }
+    for (int i = 0;
+        field.getFields() != null
+            && i < Math.min(field.getFields().size(), column.getFields().size());
+        i++) {
+      inherit(field.getFields().get(i), column.getFields().get(i));
+    }
+  }
+
+  public TableName name() {
+    return name;
+  }
+
+  public TableDefinition definition() {
+    return definition;
+  }
+
+  public long rowCount() {
+    return rowCount.get();
+  }
+
+  /** A copy job does not see rows that were streamed a moment ago. */
+  boolean isStreamed() {
+    return streamed;
+  }
+
+  /** Adds rows of these columns by a load job, straight from the request's body. */
+  public void put(List<Field> columns, Rows rows) throws SQLException {
+    AtomicLong sent = new AtomicLong();
+    requireAll(load(loadOf(columns), file(columns, rows, sent)), sent.get());
+  }
+
+  /** Adds rows of these columns by a load job from an object. */
+  void put(List<Field> columns, Rows rows, ObjectName object) throws SQLException {
+    AtomicLong sent = new AtomicLong();
+    context.storage().write(object, file(columns, rows, sent));
+    requireAll(load(loadOf(columns).setSourceUris(List.of(object.toString())), null), sent.get());
+  }
+
+  /** Adds rows through the Storage Write API. */
+  public void stream(List<Field> columns, Rows rows) throws SQLException {
+    streamed = true;
+    StreamWriter writer = new StreamWriter(context.client(), name, columns, context.cancellation());
+    try (StorableRows checked = new StorableRows(rows.open(), context.cancellation())) {
+      long stored = writer.write(checked);
+      rowCount.addAndGet(stored);
+      requireAll(stored, checked.count());
+    }
+  }
+
+  /** Appends by a load job: from the content or, with none, from the job's URIs. */
+  public Job load(JobConfigurationLoad load, @Nullable Content content) throws SQLException {
+    // BigQuery then refuses a row that belongs in another partition.
+    String partition = target.partition() == null ? "" : "$" + target.partition();
+    load.setDestinationTable(Schemas.toReference(name).setTableId(name.table() + partition))
+        .setCreateDisposition("CREATE_NEVER")
+        .setWriteDisposition("WRITE_APPEND")
+        .setDestinationEncryptionConfiguration(definition.encryption());
+    Job job = context.jobs().run(new JobConfiguration().setLoad(load), target.location(), content);
+    rowCount.addAndGet(outputRows(job));
+    if (definition.fields().isEmpty() || load.getSchemaUpdateOptions() != null) {
+      definition = TableDefinition.of(context.client().tables().get(name, context.cancellation()));
+    }
+    return job;
+  }
+
+  private static JobConfigurationLoad loadOf(List<Field> columns) {
+    RowFile.Format format = RowFile.Format.of(columns);
+    JobConfigurationLoad load = new JobConfigurationLoad().setSourceFormat(format.name());
+    return format == RowFile.Format.AVRO
+        ? load.setUseAvroLogicalTypes(true).setDecimalTargetTypes(List.of("NUMERIC", "BIGNUMERIC"))
+        : load;
+  }
+
+  private Content file(List<Field> columns, Rows rows, AtomicLong sent) {
+    return out -> {
+      try (StorableRows checked = new StorableRows(rows.open(), context.cancellation())) {
+        RowFile file = RowFile.Format.of(columns).open(columns, out);
+        for (Batch batch; (batch = checked.next()) != null; ) {
+          file.write(batch);
+        }
+        file.finish();
+        sent.set(checked.count());
+      }
+    };
+  }
+
+  private static long outputRows(Job job) {
+    Long rows = job.getStatistics().getLoad().getOutputRows();
+    return rows == null ? 0 : rows;
+  }
+
+  private static void requireAll(Job job, long sent) throws SQLException {
+    requireAll(outputRows(job), sent);
+  }
+
+  private static void requireAll(long stored, long sent) throws SQLException {
+    if (stored != sent) {
+      throw SqlState.TRY_AGAIN.error(
+          "BigQuery staged %d rows where %d were sent. Nothing was written."
+              .formatted(stored, sent));
+    }
+  }
+}

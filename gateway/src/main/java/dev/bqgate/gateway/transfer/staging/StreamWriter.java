@@ -1,0 +1,244 @@
+package dev.bqgate.gateway.transfer.staging;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MINUTES;
+
+import com.google.cloud.bigquery.storage.v1.AppendRowsRequest;
+import com.google.cloud.bigquery.storage.v1.AppendRowsRequest.MissingValueInterpretation;
+import com.google.cloud.bigquery.storage.v1.AppendRowsResponse;
+import com.google.cloud.bigquery.storage.v1.BigQueryWriteGrpc;
+import com.google.cloud.bigquery.storage.v1.BigQueryWriteGrpc.BigQueryWriteBlockingStub;
+import com.google.cloud.bigquery.storage.v1.CreateWriteStreamRequest;
+import com.google.cloud.bigquery.storage.v1.FinalizeWriteStreamRequest;
+import com.google.cloud.bigquery.storage.v1.ProtoSchema;
+import com.google.cloud.bigquery.storage.v1.WriteStream;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Int64Value;
+import dev.bqgate.dialect.type.Field;
+import dev.bqgate.dialect.type.TableName;
+import dev.bqgate.driver.backend.Background;
+import dev.bqgate.driver.backend.Cancellation;
+import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.driver.batch.Batch;
+import dev.bqgate.driver.batch.BatchStream;
+import dev.bqgate.driver.bigquery.BigQueryClient;
+import dev.bqgate.driver.bigquery.transport.Grpc;
+import dev.bqgate.driver.bigquery.transport.Retries;
+import dev.bqgate.driver.bigquery.transport.ServiceError;
+import dev.bqgate.driver.option.Service;
+import dev.bqgate.gateway.transfer.staging.encode.ProtoRows;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.Status;
+import io.grpc.StatusException;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.BlockingClientCall;
+import io.grpc.stub.ClientCalls;
+import java.net.URLEncoder;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Streams rows into a table through the Storage Write API. Each append names its offset, so one
+ * that is sent again after a broken connection is written once.
+ */
+final class StreamWriter {
+  private static final int REQUEST_BYTES = 2 << 20;
+  private static final int LARGEST_ROW_BYTES = 17 << 20;
+  private static final int MOST_UNANSWERED = 8;
+  private static final long REPLY_MINUTES = 5;
+
+  private final Grpc grpc;
+  private final Retries retries;
+  private final Cancellation cancellation;
+  private final List<Field> fields;
+  private final String stream;
+  private final Deque<AppendRowsRequest> unsent = new ArrayDeque<>();
+  private final Deque<AppendRowsRequest> unanswered = new ArrayDeque<>();
+  private volatile @Nullable BlockingClientCall<AppendRowsRequest, AppendRowsResponse> call;
+
+  StreamWriter(
+      BigQueryClient client, TableName table, List<Field> fields, Cancellation cancellation)
+      throws SQLException {
+    this.grpc = client.grpc();
+    this.retries = client.rest().retries();
+    this.cancellation = cancellation;
+    this.fields = fields;
+    String parent =
+        "projects/%s/datasets/%s/tables/%s"
+            .formatted(table.project(), table.dataset(), table.table());
+    CreateWriteStreamRequest create =
+        CreateWriteStreamRequest.newBuilder()
+            .setParent(parent)
+            .setWriteStream(WriteStream.newBuilder().setType(WriteStream.Type.COMMITTED))
+            .build();
+    stream = unary("parent", parent, stub -> stub.createWriteStream(create)).getName();
+  }
+
+  /** Writes every row and ends the stream. Returns how many rows the service says it has. */
+  long write(BatchStream rows) throws SQLException {
+    Cancellation.Registration listening = cancellation.onCancel(this::hangUp);
+    try (listening) {
+      long offset = 0;
+      for (Batch batch; (batch = rows.next()) != null; offset += batch.rowCount()) {
+        for (int row = 0; row < batch.rowCount(); ) {
+          AppendRowsRequest request = request(batch, row, offset + row);
+          row += request.getProtoRows().getRows().getSerializedRowsCount();
+          unsent.add(request);
+          exchange(MOST_UNANSWERED);
+        }
+      }
+      exchange(0);
+    } finally {
+      hangUp();
+    }
+    FinalizeWriteStreamRequest end =
+        FinalizeWriteStreamRequest.newBuilder().setName(stream).build();
+    return unary("name", stream, stub -> stub.finalizeWriteStream(end)).getRowCount();
+  }
+
+  private AppendRowsRequest request(Batch batch, int firstRow, long offset) throws SQLException {
+    AppendRowsRequest.Builder request =
+        AppendRowsRequest.newBuilder()
+            .setOffset(Int64Value.of(offset))
+            .setDefaultMissingValueInterpretation(MissingValueInterpretation.NULL_VALUE);
+    int bytes = 0;
+    for (int row = firstRow; row < batch.rowCount() && bytes < REQUEST_BYTES; row++) {
+      ByteString encoded = ProtoRows.encode(fields, batch, row);
+      if (encoded.size() > LARGEST_ROW_BYTES) {
+        throw SqlState.LIMIT_EXCEEDED.error(
+            "A row of %d bytes is too large to stream. Use method => 'load'."
+                .formatted(encoded.size()));
+      }
+      request.getProtoRowsBuilder().getRowsBuilder().addSerializedRows(encoded);
+      bytes += encoded.size() + Integer.BYTES;
+    }
+    return request.build();
+  }
+
+  /** Sends what is unsent, and reads replies until at most so many are outstanding. */
+  private void exchange(int outstanding) throws SQLException {
+    Retries.Backoff backoff = retries.backoff();
+    while (!unsent.isEmpty() || unanswered.size() > outstanding) {
+      cancellation.check();
+      try {
+        BlockingClientCall<AppendRowsRequest, AppendRowsResponse> open = call;
+        if (open == null) {
+          connect();
+        } else if (!unsent.isEmpty()) {
+          send(open, unsent.element());
+        } else {
+          acknowledge(open.read(REPLY_MINUTES, MINUTES));
+          backoff.reset();
+        }
+      } catch (StatusException e) {
+        recover(classify(e.getStatus().asRuntimeException(e.getTrailers())), backoff);
+      } catch (TimeoutException e) {
+        recover(lost("The write stream does not answer."), backoff);
+      } catch (ServiceError e) {
+        recover(e, backoff);
+      } catch (InterruptedException e) {
+        throw Background.interrupted(cancellation);
+      }
+    }
+  }
+
+  private void connect()
+      throws SQLException, StatusException, InterruptedException, TimeoutException, ServiceError {
+    BlockingClientCall<AppendRowsRequest, AppendRowsResponse> open =
+        ClientCalls.blockingBidiStreamingCall(
+            channel("write_stream", stream),
+            BigQueryWriteGrpc.getAppendRowsMethod(),
+            CallOptions.DEFAULT);
+    call = open;
+    AppendRowsRequest.Builder first = unsent.element().toBuilder().setWriteStream(stream);
+    first
+        .getProtoRowsBuilder()
+        .setWriterSchema(ProtoSchema.newBuilder().setProtoDescriptor(ProtoRows.descriptor(fields)));
+    send(open, first.build());
+  }
+
+  private void send(
+      BlockingClientCall<AppendRowsRequest, AppendRowsResponse> open, AppendRowsRequest request)
+      throws StatusException, InterruptedException, TimeoutException, ServiceError {
+    if (!open.write(request, REPLY_MINUTES, MINUTES)) {
+      throw lost("The service closed the write stream.");
+    }
+    unanswered.add(unsent.remove());
+  }
+
+  private void acknowledge(@Nullable AppendRowsResponse reply) throws ServiceError, SQLException {
+    if (reply == null) {
+      throw lost("The service closed the write stream.");
+    } else if (reply.getRowErrorsCount() > 0) {
+      long row = unanswered.element().getOffset().getValue() + reply.getRowErrors(0).getIndex() + 1;
+      throw SqlState.DATA_ERROR.error(
+          "BigQuery refused row %d: %s".formatted(row, reply.getRowErrors(0).getMessage()));
+    }
+    Status status =
+        Status.fromCodeValue(reply.getError().getCode())
+            .withDescription(reply.getError().getMessage());
+    if (status.getCode() == Status.Code.OUT_OF_RANGE) {
+      throw lost("An earlier append is missing.");
+    } else if (!status.isOk() && status.getCode() != Status.Code.ALREADY_EXISTS) {
+      throw classify(status.asRuntimeException());
+    }
+    unanswered.remove();
+  }
+
+  private void recover(ServiceError failure, Retries.Backoff backoff) throws SQLException {
+    hangUp();
+    call = null;
+    while (!unanswered.isEmpty()) {
+      unsent.addFirst(unanswered.removeLast());
+    }
+    backoff.retryOrThrow(failure, cancellation);
+  }
+
+  private void hangUp() {
+    BlockingClientCall<?, ?> open = call;
+    if (open != null) {
+      open.cancel("The writer is done with this connection.", null);
+    }
+  }
+
+  private <T> T unary(String key, String resource, Function<BigQueryWriteBlockingStub, T> method)
+      throws SQLException {
+    BigQueryWriteBlockingStub stub = BigQueryWriteGrpc.newBlockingStub(channel(key, resource));
+    return retries.run(
+        () -> {
+          try {
+            return grpc.call(
+                () -> method.apply(stub.withDeadlineAfter(REPLY_MINUTES, MINUTES)), cancellation);
+          } catch (ServiceError e) {
+            throw patient(e);
+          }
+        },
+        cancellation);
+  }
+
+  private Channel channel(String key, String resource) throws SQLException {
+    return grpc.channel(Service.WRITE_API, key + "=" + URLEncoder.encode(resource, UTF_8));
+  }
+
+  private ServiceError classify(StatusRuntimeException failure) {
+    // A connection can outlive the token that opened it.
+    return failure.getStatus().getCode() == Status.Code.UNAUTHENTICATED
+        ? lost(String.valueOf(failure.getMessage()))
+        : patient(grpc.classify(failure));
+  }
+
+  /** The table was made a moment ago, and this API can take a minute to hear of it. */
+  private static ServiceError patient(ServiceError failure) {
+    return failure.reason().equals("notFound") ? lost(failure.getMessage()) : failure;
+  }
+
+  private static ServiceError lost(String message) {
+    return new ServiceError(ServiceError.CONNECTION_LOST, 0, message, null);
+  }
+}

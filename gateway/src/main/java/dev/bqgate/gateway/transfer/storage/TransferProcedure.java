@@ -1,0 +1,119 @@
+package dev.bqgate.gateway.transfer.storage;
+
+import static dev.bqgate.gateway.transfer.storage.TransferArguments.DESTINATION_KMS_KEY;
+import static dev.bqgate.gateway.transfer.storage.TransferArguments.RUN_TIME;
+import static dev.bqgate.gateway.transfer.storage.TransferArguments.SERVICE_ACCOUNT_NAME;
+import static dev.bqgate.gateway.transfer.storage.TransferArguments.SOURCE;
+import static dev.bqgate.gateway.transfer.storage.TransferArguments.TARGET;
+import static dev.bqgate.gateway.transfer.storage.TransferArguments.TARGET_DATASET;
+
+import dev.bqgate.dialect.type.Field;
+import dev.bqgate.dialect.type.TableName;
+import dev.bqgate.driver.backend.Background;
+import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.gateway.access.Role;
+import dev.bqgate.gateway.cloudstorage.ObjectName;
+import dev.bqgate.gateway.cloudstorage.ObjectPattern;
+import dev.bqgate.gateway.procedure.Arguments;
+import dev.bqgate.gateway.procedure.Call;
+import dev.bqgate.gateway.procedure.Procedure;
+import dev.bqgate.gateway.state.Locks;
+import dev.bqgate.gateway.state.Run;
+import dev.bqgate.gateway.state.ScheduledRun;
+import dev.bqgate.gateway.state.Tables;
+import dev.bqgate.gateway.transfer.loading.LoadArguments;
+import dev.bqgate.gateway.transfer.loading.LoadFiles;
+import dev.bqgate.gateway.transfer.staging.LoadedFiles;
+import dev.bqgate.gateway.transfer.staging.Recovery;
+import dev.bqgate.gateway.transfer.staging.Target;
+import dev.bqgate.gateway.transfer.staging.WriteArguments;
+import dev.bqgate.gateway.transfer.staging.WriteContext;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Declares {@code transfer}, and finds what a run of it is to work on. */
+public final class TransferProcedure {
+  private static final Duration LOCK_POLL = Duration.ofMillis(100);
+
+  private TransferProcedure() {}
+
+  public static Procedure declare() {
+    return Procedure.named(
+            "transfer",
+            Role.WRITER,
+            "Loads the files in Cloud Storage that are new since the last run, or mirrors them all.")
+        .taking(TransferArguments.ALL)
+        .taking(LoadArguments.ALL)
+        .taking(WriteArguments.ALL)
+        .checking(TransferArguments::check)
+        .returning(LoadFiles.COLUMNS.toArray(Field[]::new))
+        .example(
+            "source => 'gs://exports/{run_date}/*.csv', target => 'sales.orders', write_disposition => 'APPEND'")
+        .running(TransferProcedure::run);
+  }
+
+  private static List<@Nullable Object> run(Call given, Run run) throws SQLException {
+    Arguments arguments = TransferArguments.resolve(given.arguments());
+    Call call =
+        new Call(arguments, given.caller(), given.cancellation(), given.scheduled(), given.state());
+    WriteContext context = WriteArguments.context(call, run);
+    if (arguments.isGiven(SERVICE_ACCOUNT_NAME)) {
+      context = context.as(arguments.get(SERVICE_ACCOUNT_NAME));
+    }
+    Instant runTime =
+        arguments
+            .find(RUN_TIME)
+            .or(() -> call.scheduled().map(ScheduledRun::runTime))
+            .orElseGet(Instant::now);
+    String template =
+        arguments.find(TARGET_DATASET).map(dataset -> dataset + ".").orElse("")
+            + arguments.get(TARGET);
+    TableName name = context.table(Template.expand(template, runTime));
+    run.setTarget(name.toString());
+    ObjectPattern pattern =
+        new ObjectPattern(ObjectName.parse(Template.expand(arguments.get(SOURCE), runTime)));
+
+    // Partitions, and the tables of one template, share their record of loaded files.
+    String table = template.split("\\$", 2)[0];
+    String family =
+        table.contains("{") ? name.project() + ":" + table : context.table(table).toString();
+    Locks.Lock lock = awaitLock(call, run, family);
+    try (lock) {
+      context = context.holding(family);
+      Recovery.before(context, name);
+      Target target = Target.find(context, name);
+      if (!target.exists()) {
+        throw SqlState.NOT_FOUND.error(
+            target.name() + " does not exist. A transfer needs its target to be created first.");
+      }
+      Tables tables = call.state().tables();
+      target =
+          new TransferKey(
+                  tables,
+                  arguments.get(SOURCE),
+                  family,
+                  arguments.find(DESTINATION_KMS_KEY).orElse(null))
+              .applyTo(target);
+      return new Transfer(arguments, context, run, pattern, target, new LoadedFiles(tables, family))
+          .run();
+    }
+  }
+
+  /** Several transfers often feed one table on the same schedule, so they take turns. */
+  private static Locks.Lock awaitLock(Call call, Run run, String target) throws SQLException {
+    while (true) {
+      try {
+        return call.lockTarget(target);
+      } catch (SQLException e) {
+        if (!SqlState.IN_USE.matches(e)) {
+          throw e;
+        }
+        run.setProgress("waiting for another run into " + target);
+        Background.sleep(LOCK_POLL, call.cancellation());
+      }
+    }
+  }
+}

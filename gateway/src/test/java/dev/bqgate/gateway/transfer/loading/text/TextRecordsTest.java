@@ -1,0 +1,116 @@
+package dev.bqgate.gateway.transfer.loading.text;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import dev.bqgate.gateway.transfer.loading.text.TextOptions.UnknownColumns;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TextRecordsTest {
+  private static final List<String> TABLE = List.of("id", "name", "note");
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id,name,note\n1,Zoë,\"a, b\"\n2,Bob,\n",
+        "\uFEFFid,name,note\r\n1,Zoë,\"a, b\"\r\n2,Bob,",
+        "id,name,note\r1,Zoë,\"a, b\"\r2,Bob,\r",
+        "id;name;note\n1;Zoë;a, b\n2;Bob;\n",
+        "sep=;\nid;name;note\n1;Zoë;a, b\n2;Bob;\n",
+        "id\tname\tnote\n1\tZoë\ta, b\n2\tBob\t\n",
+        "\n\nid,name,note\n\n1,Zoë,\"a, b\"\n   \n2,Bob,\n\n\n",
+        "NOTE ,Name,Id\n\"a, b\",Zoë,1\n,Bob, 2 \n",
+        "\"id\",\"name\",\"note\"\n\"1\",\"Zoë\",\"a, b\"\n\"2\",\"Bob\",\n",
+        "id, name, note\n1, Zoë, \"a, b\"\n2, Bob, \n",
+        "id,name,note,\n1,Zoë,\"a, b\",\n2,Bob,,\n",
+        "1,Zoë,\"a, b\"\n2,Bob,\n",
+        "1;Zoë;a, b\n2;Bob;\n"
+      })
+  void csvAsPeopleSaveItReadsLikeACleanFile(String file) throws IOException {
+    assertThat(texts(csv(file, TABLE, null))).containsExactly("1,Zoë,\"a, b\"", "2,Bob,");
+  }
+
+  @Test
+  void quotedNewlinesAndEmptyStringsSurvive() throws IOException {
+    assertThat(texts(csv("1,\"a\r\n\"\"b\"\"\",\"\"\n\"\",5\" nail, \n", TABLE, null)))
+        .containsExactly("1,\"a\r\n\"\"b\"\"\",\"\"", ",\"5\"\" nail\", ");
+  }
+
+  @Test
+  void aFirstRowOfDataThatHoldsAColumnsNameIsKept() throws IOException {
+    assertThat(texts(csv("1,name,x\n", TABLE, null))).containsExactly("1,name,x");
+  }
+
+  @Test
+  void aTitleIsRejectedWithTheRemedyAndSkippedOnRequest() throws IOException {
+    String file = "Orders\n\nname,id,note\nAnn,1,x\n";
+    assertThat(csv(file, TABLE, null).next().text()).contains("skip_leading_rows");
+    assertThat(texts(csv(file, TABLE, 3L))).containsExactly("1,Ann,x");
+    assertThat(texts(csv("Orders\n\n1,Ann,x\n", TABLE, 2L))).containsExactly("1,Ann,x");
+  }
+
+  @Test
+  void withNoTableTheHeaderIsToldFromTheValuesBelowIt() throws IOException {
+    CsvRecords headed = csv("id,name\n1,Ann\n", List.of(), null);
+    assertThat(texts(headed)).containsExactly("1,Ann");
+    assertThat(headed.columns()).containsExactly("id", "name");
+    assertThat(texts(csv("1,Ann\n2,Bob\n", List.of(), null))).containsExactly("1,Ann", "2,Bob");
+    assertThatIOException()
+        .isThrownBy(() -> texts(csv("Ann,Rome\nBob,Oslo\n", List.of(), null)))
+        .withMessageContaining("may be a header or data");
+  }
+
+  @Test
+  void faultsNameTheirCause() {
+    assertThatIOException()
+        .isThrownBy(() -> texts(csv("id,name,colour\n1,a,b\n", TABLE, null)))
+        .withMessageContaining("column colour");
+    assertThatIOException()
+        .isThrownBy(() -> texts(csv("id,name,note\n1,a,b\n2,\"open,c\n3,d,e\n", TABLE, null)))
+        .withMessageContaining("line 3");
+    assertThatIOException()
+        .isThrownBy(() -> texts(csv("a,b;c,d;e\n", TABLE, null)))
+        .withMessageContaining("field_delimiter");
+    InputStream latin = new ByteArrayInputStream("{\"a\":\"Zoë\"}\n".getBytes(ISO_8859_1));
+    assertThatIOException()
+        .isThrownBy(() -> texts(new JsonRecords(latin, UTF_8)))
+        .withMessageContaining("not UTF-8");
+  }
+
+  @Test
+  void jsonLinesKeepTheirLineNumbers() throws IOException {
+    JsonRecords records = new JsonRecords(bytes("\uFEFF{\"a\":1}\r\n \r\n[1]\r{\"a\":\n{}"), UTF_8);
+    List<String> seen = new ArrayList<>();
+    for (TextRecord record; (record = records.next()) != null; ) {
+      seen.add(record.line() + " " + record.kind());
+    }
+    assertThat(seen).containsExactly("1 ROW", "3 REJECTED", "4 REJECTED", "5 ROW");
+  }
+
+  private static CsvRecords csv(String file, List<String> table, Long skip) {
+    TextOptions options =
+        new TextOptions(UTF_8, null, '"', skip, List.of(), false, false, UnknownColumns.FAIL, null);
+    return new CsvRecords(bytes(file), options, table, column -> !column.equals("id"));
+  }
+
+  private static InputStream bytes(String file) {
+    return new ByteArrayInputStream(file.getBytes(UTF_8));
+  }
+
+  private static List<String> texts(TextRecords records) throws IOException {
+    List<String> texts = new ArrayList<>();
+    for (TextRecord record; (record = records.next()) != null; ) {
+      texts.add(record.text());
+    }
+    return texts;
+  }
+}
