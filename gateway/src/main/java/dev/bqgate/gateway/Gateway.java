@@ -25,6 +25,10 @@ import dev.bqgate.gateway.session.Services;
 import dev.bqgate.gateway.session.Session;
 import dev.bqgate.gateway.session.SessionSource;
 import dev.bqgate.gateway.state.State;
+import dev.bqgate.gateway.transfer.exporting.ExportProcedures;
+import dev.bqgate.gateway.transfer.extracting.ExtractTable;
+import dev.bqgate.gateway.transfer.loading.LoadFiles;
+import dev.bqgate.gateway.transfer.storage.TransferProcedure;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -107,6 +111,9 @@ public final class Gateway implements SessionSource, AutoCloseable {
 
   private void registerProcedures(Procedures procedures) {
     procedures.register(List.of(EstimateProcedure.of(services.planner())));
+    procedures.register(ExportProcedures.all());
+    procedures.register(
+        List.of(LoadFiles.confined(), ExtractTable.declare(), TransferProcedure.declare()));
   }
 
   /** A gateway holds many results at once, so each gets a share of the heap that suits that. */
