@@ -1,0 +1,151 @@
+package dev.bqgate.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.bqgate.dialect.syntax.parser.GoogleSql;
+import dev.bqgate.dialect.type.Field;
+import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.dialect.type.TypeKind;
+import dev.bqgate.dialect.type.ValueText;
+import dev.bqgate.driver.backend.Backend;
+import dev.bqgate.driver.backend.Description;
+import dev.bqgate.driver.backend.Parameter;
+import dev.bqgate.driver.backend.Request;
+import dev.bqgate.driver.backend.SqlState;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Named query parameters from the command line. */
+final class QueryParameters {
+  private static final Pattern NUMBER_OR_BOOL =
+      Pattern.compile("(?i)[-+]?[\\d.]+(e[-+]?\\d+)?|true|false");
+
+  @Option(
+      names = "--param",
+      paramLabel = "NAME[:TYPE]=VALUE",
+      description =
+          "A value for @NAME. Without a type it is a STRING, unless the statement needs another. An ARRAY or STRUCT is written as JSON.")
+  private Map<String, String> values = new LinkedHashMap<>();
+
+  @Option(
+      names = "--param-file",
+      paramLabel = "NAME=FILE",
+      description = "A file as the value: JSON if it is JSON, or else a STRING.")
+  private Map<String, Path> files = new LinkedHashMap<>();
+
+  Request bind(Request request, Backend backend) throws SQLException, IOException {
+    List<Parameter> typed = new ArrayList<>();
+    List<Parameter> untyped = new ArrayList<>();
+    for (Map.Entry<String, Path> file : files.entrySet()) {
+      String text = TextFiles.read(file.getValue());
+      typed.add(new Parameter(file.getKey(), isJson(text) ? SqlType.JSON : SqlType.STRING, text));
+    }
+    for (Map.Entry<String, String> given : values.entrySet()) {
+      String[] nameAndType = given.getKey().split(":", 2);
+      if (nameAndType.length == 2) {
+        typed.add(
+            parse(nameAndType[0], () -> GoogleSql.parseType(nameAndType[1]), given.getValue()));
+      } else {
+        untyped.add(new Parameter(given.getKey(), SqlType.STRING, given.getValue()));
+      }
+    }
+    Request asStrings =
+        request.withParameters(Stream.concat(typed.stream(), untyped.stream()).toList());
+    // BigQuery converts a string to a date or a time by itself, but not to a number or a BOOL.
+    if (untyped.stream()
+            .noneMatch(
+                parameter -> NUMBER_OR_BOOL.matcher(String.valueOf(parameter.value())).matches())
+        || describe(asStrings, backend) != null) {
+      return asStrings;
+    }
+    Description inferred = describe(request.withParameters(typed), backend);
+    List<Field> expected = inferred == null ? List.of() : inferred.parameters();
+    for (Parameter parameter : untyped) {
+      String name = requireNonNull(parameter.name());
+      int index = Field.indexOf(expected, name);
+      typed.add(
+          index < 0
+              ? parameter
+              : parse(name, () -> expected.get(index).type(), String.valueOf(parameter.value())));
+    }
+    return request.withParameters(typed);
+  }
+
+  /** Null if the statement is not valid; running it will then say why. */
+  private static @Nullable Description describe(Request request, Backend backend)
+      throws SQLException {
+    try {
+      return backend.describe(request);
+    } catch (SQLSyntaxErrorException | SQLDataException e) {
+      return null;
+    }
+  }
+
+  private static Parameter parse(String name, Supplier<SqlType> types, String text)
+      throws SQLException {
+    try {
+      SqlType type = types.get();
+      boolean nested = type instanceof SqlType.Array || type instanceof SqlType.Struct;
+      return new Parameter(
+          name, type, nested ? fromJson(type, json(text)) : ValueText.parse(type, text));
+    } catch (IllegalArgumentException | JsonProcessingException e) {
+      throw SqlState.INVALID_ARGUMENT.error("--param " + name + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static @Nullable Object fromJson(SqlType type, JsonNode node) {
+    if (node.isNull() || node.isMissingNode()) {
+      return null;
+    }
+    List<@Nullable Object> parts = new ArrayList<>();
+    if (type instanceof SqlType.Array array && node.isArray()) {
+      node.forEach(element -> parts.add(fromJson(array.element(), element)));
+      return parts;
+    }
+    if (type instanceof SqlType.Struct struct && node.isObject()) {
+      node.fieldNames().forEachRemaining(key -> requireField(struct, key));
+      struct.fields().forEach(field -> parts.add(fromJson(field.type(), node.path(field.name()))));
+      return parts;
+    }
+    return ValueText.parse(
+        type, node.isTextual() && type.kind() != TypeKind.JSON ? node.asText() : node.toString());
+  }
+
+  private static void requireField(SqlType.Struct struct, String name) {
+    if (struct.fields().stream().noneMatch(field -> field.name().equals(name))) {
+      throw new IllegalArgumentException(struct + " has no field " + name);
+    }
+  }
+
+  private static boolean isJson(String text) {
+    try {
+      return !json(text).isMissingNode();
+    } catch (JsonProcessingException e) {
+      return false;
+    }
+  }
+
+  private static JsonNode json(String text) throws JsonProcessingException {
+    return new ObjectMapper()
+        .enable(
+            DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
+            DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+        .readTree(text);
+  }
+}

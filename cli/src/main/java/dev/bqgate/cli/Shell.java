@@ -1,0 +1,94 @@
+package dev.bqgate.cli;
+
+import dev.bqgate.driver.option.Settings;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Properties;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sqlline.SqlLine;
+
+/**
+ * Runs sqlline. It shows and records the URL that it is given, so it is given one without secrets.
+ */
+final class Shell {
+  private static final String URL = "jdbc:bqgate-shell:";
+  private static final List<String> DEFAULTS =
+      List.of(
+          "-u",
+          URL,
+          "-n",
+          "",
+          "-p",
+          "",
+          "--prompt=bqgate> ",
+          "--incremental=true",
+          "--isolation=default",
+          "--connectInteractionMode=notAskCredentials");
+
+  private Shell() {}
+
+  /** Gives the exit code. */
+  static int run(Settings settings, List<String> arguments) throws SQLException, IOException {
+    // Connects first, since sqlline would report a failure and then carry on.
+    try (Connection first = ConnectionOptions.connect(settings)) {
+      DriverManager.registerDriver(new PreparedDriver(first, settings));
+      String[] all = Stream.concat(DEFAULTS.stream(), arguments.stream()).toArray(String[]::new);
+      return new SqlLine().begin(all, null, true) == SqlLine.Status.OK ? 0 : 1;
+    }
+  }
+
+  private static final class PreparedDriver implements Driver {
+    private final Connection first;
+    private final Settings settings;
+
+    PreparedDriver(Connection first, Settings settings) {
+      this.first = first;
+      this.settings = settings;
+    }
+
+    @Override
+    public @Nullable Connection connect(String url, Properties info) throws SQLException {
+      if (!acceptsURL(url)) {
+        return null;
+      }
+      return first.isClosed() ? ConnectionOptions.connect(settings) : first;
+    }
+
+    @Override
+    public boolean acceptsURL(String url) {
+      return url.equals(URL);
+    }
+
+    @Override
+    public DriverPropertyInfo[] getPropertyInfo(String url, Properties info) {
+      return new DriverPropertyInfo[0];
+    }
+
+    @Override
+    public int getMajorVersion() {
+      return 0;
+    }
+
+    @Override
+    public int getMinorVersion() {
+      return 0;
+    }
+
+    @Override
+    public boolean jdbcCompliant() {
+      return false;
+    }
+
+    @Override
+    public Logger getParentLogger() {
+      return Logger.getGlobal();
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.bqgate.cli.output;
+
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import dev.bqgate.dialect.type.Field;
+import dev.bqgate.driver.batch.Batch;
+import dev.bqgate.driver.batch.JsonCells;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+
+/** One JSON object a line. */
+final class JsonLinesWriter implements BatchWriter {
+  private final JsonGenerator json;
+  private final List<SerializedString> names;
+
+  JsonLinesWriter(OutputStream out, List<Field> fields) throws IOException {
+    json =
+        new JsonFactoryBuilder()
+            .rootValueSeparator("")
+            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+            .build()
+            .createGenerator(out);
+    names = fields.stream().map(field -> new SerializedString(field.name())).toList();
+  }
+
+  @Override
+  public void write(Batch batch) throws IOException {
+    for (int row = 0; row < batch.rowCount(); row++) {
+      json.writeStartObject();
+      for (int i = 0; i < names.size(); i++) {
+        json.writeFieldName(names.get(i));
+        JsonCells.write(json, batch.column(i), row);
+      }
+      json.writeEndObject();
+      json.writeRaw('\n');
+    }
+  }
+
+  @Override
+  public void finish() throws IOException {
+    json.flush();
+  }
+}
