@@ -9,7 +9,6 @@ import java.util.stream.IntStream;
 /** Words the warning for a key that is not in the option table. */
 final class UnknownKeys {
   private static final int LONGEST_SHOWN = 60;
-  private static final int TYPO_DISTANCE = 3;
 
   private UnknownKeys() {}
 
@@ -21,7 +20,8 @@ final class UnknownKeys {
     String shown = Ascii.truncate(key, LONGEST_SHOWN, "...");
     String nearest =
         Collections.min(Options.all(), comparingInt(known -> distance(shown, known.key()))).key();
-    if (followsSecret && distance(shown, nearest) > TYPO_DISTANCE) {
+    boolean looksLikeTypo = distance(shown, nearest) * 3 <= shown.length();
+    if (followsSecret && !looksLikeTypo) {
       return "The unknown property after a secret is ignored. If it is part of the secret, write"
           + " the semicolon as %3B.";
     }
