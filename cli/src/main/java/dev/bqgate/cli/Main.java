@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       SqlCommand.class,
       QueryCommand.class,
+      TranslateCommand.class,
       ServeCommand.class,
       AutoComplete.GenerateCompletion.class
     })

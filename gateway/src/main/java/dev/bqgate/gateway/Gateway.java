@@ -17,6 +17,7 @@ import dev.bqgate.gateway.attach.AttachedDatabases;
 import dev.bqgate.gateway.config.Config;
 import dev.bqgate.gateway.config.Home;
 import dev.bqgate.gateway.config.RunningServer;
+import dev.bqgate.gateway.legacy.LegacyProcedures;
 import dev.bqgate.gateway.planner.Planner;
 import dev.bqgate.gateway.procedure.Procedures;
 import dev.bqgate.gateway.session.Activity;
@@ -111,6 +112,7 @@ public final class Gateway implements SessionSource, AutoCloseable {
 
   private void registerProcedures(Procedures procedures) {
     procedures.register(List.of(EstimateProcedure.of(services.planner())));
+    procedures.register(LegacyProcedures.all());
     procedures.register(ExportProcedures.all());
     procedures.register(
         List.of(LoadFiles.confined(), ExtractTable.declare(), TransferProcedure.declare()));

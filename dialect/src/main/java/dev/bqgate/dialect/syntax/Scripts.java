@@ -49,6 +49,17 @@ public final class Scripts {
     return statements;
   }
 
+  /** The text with a closing semicolon, on a line of its own if a comment would swallow it. */
+  public static String terminated(String sql) {
+    boolean closed = false;
+    boolean inComment = false;
+    for (TokenScanner token = new TokenScanner(sql); token.nextOrComment(); ) {
+      inComment = token.kind() == TokenKind.COMMENT;
+      closed = inComment ? closed : token.is(";");
+    }
+    return sql.stripTrailing() + (closed ? "" : inComment ? "\n;" : ";");
+  }
+
   /** Whether the BEGIN under the scanner starts a block and not a transaction. */
   static boolean opensBlock(TokenScanner begin) {
     TokenScanner ahead = begin.copy();

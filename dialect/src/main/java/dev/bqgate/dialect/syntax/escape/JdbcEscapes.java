@@ -42,7 +42,8 @@ public final class JdbcEscapes {
     StringBuilder out = new StringBuilder();
     int brackets = 0;
     int pattern = -1;
-    while (token.next()) {
+    // After an unclosed string, as in legacy SQL's strings of several lines, nothing is code.
+    while (token.next() && token.kind() != TokenKind.UNCLOSED) {
       out.append(sql, copied, token.start());
       copied = token.end();
       if (brackets == 0 && isOneOf(closers)) {

@@ -1,5 +1,7 @@
 package dev.bqgate.dialect.syntax.parser;
 
+import static dev.bqgate.dialect.syntax.parser.Builders.each;
+import static dev.bqgate.dialect.syntax.parser.Builders.upper;
 import static dev.bqgate.dialect.syntax.parser.ParseRun.at;
 
 import dev.bqgate.dialect.syntax.Identifiers;
@@ -11,12 +13,9 @@ import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.NamesContext;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.ObjectNameContext;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.StringsContext;
 import dev.bqgate.dialect.syntax.tree.ObjectName;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
-import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
@@ -24,29 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads the leaves of a parse tree: names, strings and keywords. */
 final class Contexts {
   private Contexts() {}
-
-  /** A loop rather than a stream, which would multiply the stack that deep trees need. */
-  static <C, T> List<T> each(List<C> contexts, Function<C, T> builder) {
-    List<T> nodes = new ArrayList<>(contexts.size());
-    for (C context : contexts) {
-      nodes.add(builder.apply(context));
-    }
-    return List.copyOf(nodes);
-  }
-
-  static <C, T> @Nullable T optional(@Nullable C context, Function<C, T> builder) {
-    return context == null ? null : builder.apply(context);
-  }
-
-  static <E extends Enum<E>> E keyword(@Nullable Token token, E absent) {
-    return token == null
-        ? absent
-        : Enum.valueOf(absent.getDeclaringClass(), upper(token.getText()));
-  }
-
-  static String upper(String word) {
-    return word.toUpperCase(Locale.ROOT);
-  }
 
   static String name(IdentifierContext context) {
     if (context.getText().equals("``")) {

@@ -1,15 +1,15 @@
 package dev.bqgate.dialect.syntax.parser;
 
+import static dev.bqgate.dialect.syntax.parser.Builders.each;
+import static dev.bqgate.dialect.syntax.parser.Builders.keyword;
+import static dev.bqgate.dialect.syntax.parser.Builders.optional;
+import static dev.bqgate.dialect.syntax.parser.Builders.upper;
 import static dev.bqgate.dialect.syntax.parser.Contexts.alias;
-import static dev.bqgate.dialect.syntax.parser.Contexts.each;
 import static dev.bqgate.dialect.syntax.parser.Contexts.integer;
-import static dev.bqgate.dialect.syntax.parser.Contexts.keyword;
 import static dev.bqgate.dialect.syntax.parser.Contexts.literal;
 import static dev.bqgate.dialect.syntax.parser.Contexts.name;
 import static dev.bqgate.dialect.syntax.parser.Contexts.objectName;
-import static dev.bqgate.dialect.syntax.parser.Contexts.optional;
 import static dev.bqgate.dialect.syntax.parser.Contexts.string;
-import static dev.bqgate.dialect.syntax.parser.Contexts.upper;
 import static dev.bqgate.dialect.syntax.parser.ParseRun.at;
 
 import dev.bqgate.dialect.syntax.Identifiers;

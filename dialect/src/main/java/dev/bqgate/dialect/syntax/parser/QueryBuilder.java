@@ -1,13 +1,14 @@
 package dev.bqgate.dialect.syntax.parser;
 
+import static dev.bqgate.dialect.syntax.parser.Builders.boundKind;
+import static dev.bqgate.dialect.syntax.parser.Builders.each;
+import static dev.bqgate.dialect.syntax.parser.Builders.keyword;
+import static dev.bqgate.dialect.syntax.parser.Builders.optional;
+import static dev.bqgate.dialect.syntax.parser.Builders.upper;
 import static dev.bqgate.dialect.syntax.parser.Contexts.alias;
-import static dev.bqgate.dialect.syntax.parser.Contexts.each;
-import static dev.bqgate.dialect.syntax.parser.Contexts.keyword;
 import static dev.bqgate.dialect.syntax.parser.Contexts.name;
 import static dev.bqgate.dialect.syntax.parser.Contexts.names;
 import static dev.bqgate.dialect.syntax.parser.Contexts.objectName;
-import static dev.bqgate.dialect.syntax.parser.Contexts.optional;
-import static dev.bqgate.dialect.syntax.parser.Contexts.upper;
 import static dev.bqgate.dialect.syntax.parser.ParseRun.at;
 
 import dev.bqgate.dialect.syntax.Position;
@@ -239,12 +240,10 @@ final class QueryBuilder {
   }
 
   private Window.Bound bound(BoundContext context) {
-    String kind =
-        context.direction == null
-            ? "CURRENT_ROW"
-            : (context.operand() == null ? "UNBOUNDED_" : "") + upper(context.direction.getText());
     return new Window.Bound(
-        at(context), Window.BoundKind.valueOf(kind), optional(context.operand(), this::expression));
+        at(context),
+        boundKind(context.direction, context.operand() != null),
+        optional(context.operand(), this::expression));
   }
 
   FromItem from(FromContext context) {

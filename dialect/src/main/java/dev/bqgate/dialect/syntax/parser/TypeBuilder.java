@@ -1,6 +1,6 @@
 package dev.bqgate.dialect.syntax.parser;
 
-import static dev.bqgate.dialect.syntax.parser.Contexts.each;
+import static dev.bqgate.dialect.syntax.parser.Builders.each;
 import static dev.bqgate.dialect.syntax.parser.Contexts.integer;
 import static dev.bqgate.dialect.syntax.parser.Contexts.name;
 import static dev.bqgate.dialect.syntax.parser.ParseRun.at;

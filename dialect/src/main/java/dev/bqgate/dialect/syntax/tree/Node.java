@@ -2,6 +2,7 @@ package dev.bqgate.dialect.syntax.tree;
 
 import dev.bqgate.dialect.syntax.Position;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** A part of a syntax tree. Every node is a record. */
 public interface Node {
@@ -9,6 +10,11 @@ public interface Node {
 
   /** The nodes directly below this one, in the order of its components. */
   default List<Node> children() {
-    return Children.of(this);
+    return Components.children(this);
+  }
+
+  /** A copy in which each component, or each element of one that is a list, has been replaced. */
+  default Node map(UnaryOperator<Object> replacement) {
+    return Components.map(this, replacement);
   }
 }

@@ -1,0 +1,5 @@
+/** Legacy SQL's operators, functions and conversions, as GoogleSQL expressions. */
+@NullMarked
+package dev.bqgate.dialect.legacy.function;
+
+import org.jspecify.annotations.NullMarked;

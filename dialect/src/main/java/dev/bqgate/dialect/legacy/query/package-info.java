@@ -1,0 +1,5 @@
+/** Translates SELECT statements: names, levels of repetition, grouping and output. */
+@NullMarked
+package dev.bqgate.dialect.legacy.query;
+
+import org.jspecify.annotations.NullMarked;
