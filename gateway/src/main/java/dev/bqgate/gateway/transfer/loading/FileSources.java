@@ -1,11 +1,11 @@
 package dev.bqgate.gateway.transfer.loading;
 
+import dev.bqgate.driver.backend.Background;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.gateway.access.Caller;
 import dev.bqgate.gateway.cloudstorage.CloudStorage;
 import dev.bqgate.gateway.cloudstorage.ObjectName;
 import dev.bqgate.gateway.cloudstorage.ObjectPattern;
-import dev.bqgate.gateway.transfer.staging.WriteContext;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -23,12 +23,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the files that paths, globs and URIs stand for. */
-final class FileSources {
+public final class FileSources {
   private static final Pattern GLOB = Pattern.compile("((?:[^*?\\[{/]*+/)*+)(.*[*?\\[{].*)");
 
   /** Turns a user's path into one that may be read, or refuses it. */
   private interface Paths {
-    Path resolve(Caller caller, String path) throws SQLException;
+    Path resolve(String path) throws SQLException;
   }
 
   private final Paths paths;
@@ -40,22 +40,32 @@ final class FileSources {
   }
 
   /** For a gateway's clients, who stay inside its {@code files} folder. */
-  static FileSources confined() {
-    return new FileSources(Caller::file, null);
+  static FileSources confined(Caller caller) {
+    return new FileSources(caller::file, null);
   }
 
   /** For the user who started this process. A dash is standard input. */
-  static FileSources local(InputStream standardInput) {
-    return new FileSources((caller, path) -> Path.of(path), standardInput);
+  public static FileSources local(InputStream standardInput) {
+    return new FileSources(Path::of, standardInput);
+  }
+
+  /** As {@link #find}, for sources of which none is a URI. */
+  public List<InputFile> findPaths(List<String> sources) throws SQLException {
+    return find(
+        () -> {
+          throw new IllegalArgumentException("it is not a path");
+        },
+        sources);
   }
 
   /** Each file once, however many sources match it. A source that matches nothing is an error. */
-  List<InputFile> find(WriteContext context, List<String> sources) throws SQLException {
+  List<InputFile> find(Background.Work<CloudStorage> cloud, List<String> sources)
+      throws SQLException {
     Map<String, InputFile> files = new LinkedHashMap<>();
     for (String source : sources) {
       List<InputFile> matches;
       try {
-        matches = matches(context, source);
+        matches = matches(cloud, source);
       } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
         throw SqlState.INVALID_ARGUMENT.error(
             "Cannot look for %s: %s".formatted(source, e.getMessage()), e);
@@ -74,11 +84,11 @@ final class FileSources {
     return List.copyOf(files.values());
   }
 
-  private List<InputFile> matches(WriteContext context, String source)
+  private List<InputFile> matches(Background.Work<CloudStorage> cloud, String source)
       throws SQLException, IOException {
     InputStream stream = standardInput;
     if (ObjectName.isUri(source)) {
-      CloudStorage storage = context.storage();
+      CloudStorage storage = cloud.run();
       return storage.match(new ObjectPattern(ObjectName.parse(source))).stream()
           .map(object -> InputFile.of(storage, object))
           .toList();
@@ -87,23 +97,19 @@ final class FileSources {
     }
     Matcher glob = GLOB.matcher(source);
     // Windows has no path with a * in it, but a real name may hold brackets.
-    Path whole =
-        source.contains("*") || source.contains("?")
-            ? null
-            : paths.resolve(context.caller(), source);
+    Path whole = source.contains("*") || source.contains("?") ? null : paths.resolve(source);
     if (whole != null && Files.isDirectory(whole)) {
       throw SqlState.INVALID_ARGUMENT.error(
           "%1$s is a folder. For the files in it, write %1$s/*.".formatted(source));
     } else if (whole != null && Files.exists(whole)) {
       return List.of(InputFile.of(Path.of(source).normalize().toString(), whole));
     }
-    return glob.matches() ? glob(context.caller(), glob.group(1), glob.group(2)) : List.of();
+    return glob.matches() ? glob(glob.group(1), glob.group(2)) : List.of();
   }
 
   /** As in a shell, hidden files do not match. */
-  private List<InputFile> glob(Caller caller, String folder, String pattern)
-      throws SQLException, IOException {
-    Path base = paths.resolve(caller, folder.isEmpty() ? "." : folder);
+  private List<InputFile> glob(String folder, String pattern) throws SQLException, IOException {
+    Path base = paths.resolve(folder.isEmpty() ? "." : folder);
     if (!Files.isDirectory(base)) {
       return List.of();
     }
@@ -124,7 +130,7 @@ final class FileSources {
     List<InputFile> files = new ArrayList<>();
     for (Path relative : found) {
       String name = Path.of(folder).resolve(relative).normalize().toString();
-      files.add(InputFile.of(name, paths.resolve(caller, name)));
+      files.add(InputFile.of(name, paths.resolve(name)));
     }
     return files;
   }

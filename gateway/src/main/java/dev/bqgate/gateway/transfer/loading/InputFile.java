@@ -44,6 +44,10 @@ public record InputFile(String name, Opener opener) {
     return new InputFile(object.name().toString(), () -> storage.open(object));
   }
 
+  public boolean isStandardInput() {
+    return name.equals(STANDARD_INPUT);
+  }
+
   boolean isInCloudStorage() {
     return ObjectName.isUri(name);
   }

@@ -4,6 +4,7 @@ import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TableName;
 import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.gateway.access.Caller;
 import dev.bqgate.gateway.access.Role;
 import dev.bqgate.gateway.config.Quantities;
 import dev.bqgate.gateway.procedure.Argument;
@@ -23,6 +24,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code load_files} procedure. */
@@ -87,20 +89,20 @@ public final class LoadFiles {
           Field.of("rows_rejected", SqlType.INT64),
           Field.of("rejected", SqlType.STRING));
 
-  private final FileSources sources;
+  private final Function<Caller, FileSources> sources;
 
-  private LoadFiles(FileSources sources) {
+  private LoadFiles(Function<Caller, FileSources> sources) {
     this.sources = sources;
   }
 
   /** The procedure for a gateway's clients. */
   public static Procedure confined() {
-    return new LoadFiles(FileSources.confined()).procedure();
+    return new LoadFiles(FileSources::confined).procedure();
   }
 
   /** The same for the user who started this process, who may name any path, or {@code -}. */
   public static Procedure local(InputStream standardInput) {
-    return new LoadFiles(FileSources.local(standardInput)).procedure();
+    return new LoadFiles(caller -> FileSources.local(standardInput)).procedure();
   }
 
   public static List<@Nullable Object> result(int files, Rejections rejections) {
@@ -138,7 +140,11 @@ public final class LoadFiles {
     TableName name = context.table(call.get(TARGET));
     run.setTarget(name.toString());
     List<InputFile> files =
-        sources.find(context, call.get(SOURCE).lines().filter(line -> !line.isBlank()).toList());
+        sources
+            .apply(call.caller())
+            .find(
+                context::storage,
+                call.get(SOURCE).lines().filter(line -> !line.isBlank()).toList());
     LoadOptions options = options(call, files);
     Locks.Lock lock =
         options.disposition() == WriteDisposition.WRITE_APPEND
@@ -168,10 +174,7 @@ public final class LoadFiles {
 
   private static LoadOptions options(Call call, List<InputFile> files) throws SQLException {
     // A stream has no name to tell by.
-    FileFormat fallback =
-        files.get(0).name().equals(InputFile.STANDARD_INPUT)
-            ? FileFormat.NEWLINE_DELIMITED_JSON
-            : null;
+    FileFormat fallback = files.get(0).isStandardInput() ? FileFormat.NEWLINE_DELIMITED_JSON : null;
     FileFormat format =
         call.find(FORMAT).isPresent()
             ? call.get(FORMAT)
