@@ -23,6 +23,8 @@ import picocli.CommandLine.ScopeType;
       SqlCommand.class,
       QueryCommand.class,
       TranslateCommand.class,
+      RunCommand.class,
+      PreviewCommand.class,
       ServeCommand.class,
       AutoComplete.GenerateCompletion.class
     })

@@ -28,6 +28,8 @@ import dev.bqgate.gateway.session.SessionSource;
 import dev.bqgate.gateway.state.State;
 import dev.bqgate.gateway.transfer.exporting.ExportProcedures;
 import dev.bqgate.gateway.transfer.extracting.ExtractTable;
+import dev.bqgate.gateway.transfer.importing.ImportProcedures;
+import dev.bqgate.gateway.transfer.importing.source.Leftovers;
 import dev.bqgate.gateway.transfer.loading.LoadFiles;
 import dev.bqgate.gateway.transfer.storage.TransferProcedure;
 import java.nio.file.Path;
@@ -87,6 +89,7 @@ public final class Gateway implements SessionSource, AutoCloseable {
     services =
         new Services(callers, new Procedures(state), new Planner(state), state, activity, clock);
     registerProcedures(services.procedures());
+    Leftovers.sweepAll(state, callers, settings);
     repeat(activity::enforceTimeLimits, Duration.ofMillis(200));
     repeat(usage::flush, Duration.ofSeconds(1));
   }
@@ -114,6 +117,7 @@ public final class Gateway implements SessionSource, AutoCloseable {
     procedures.register(List.of(EstimateProcedure.of(services.planner())));
     procedures.register(LegacyProcedures.all());
     procedures.register(ExportProcedures.all());
+    procedures.register(ImportProcedures.ALL);
     procedures.register(
         List.of(LoadFiles.confined(), ExtractTable.declare(), TransferProcedure.declare()));
   }

@@ -28,7 +28,7 @@ public record RunRecord(
     @Nullable String error,
     String statement) {
 
-  static RunRecord read(ResultSet row) throws SQLException {
+  public static RunRecord read(ResultSet row) throws SQLException {
     return new RunRecord(
         row.getString("run_id"),
         RunStatus.ofLabel(row.getString("status")),

@@ -51,6 +51,9 @@ public final class Increment implements BatchStream {
   public Increment(
       BatchStream source, Cursor cursor, WatermarkKey key, Optional<Watermark> previous)
       throws SQLException {
+    if (previous.isPresent()) {
+      previous.get().requireCursor(key, cursor);
+    }
     List<Field> fields = source.fields();
     this.source = source;
     this.cursor = cursor;

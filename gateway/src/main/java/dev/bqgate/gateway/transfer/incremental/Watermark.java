@@ -3,6 +3,7 @@ package dev.bqgate.gateway.transfer.incremental;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.ValueText;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.gateway.state.WatermarkList;
@@ -86,7 +87,7 @@ public final class Watermark {
     Header old = previous.get().header;
     List<@Nullable String> texts = position;
     if (!old.cursor().isEmpty()) {
-      Cursor cursor = new Cursor(old.cursor().stream().map(ColumnType::toField).toList(), 0, false);
+      Cursor cursor = new Cursor(previous.get().cursorFields(), 0, false);
       texts = cursor.format(cursor.parse(position));
     }
     // The fingerprints stay for the rows that have no cursor.
@@ -116,8 +117,8 @@ public final class Watermark {
         fingerprints);
   }
 
-  /** Refuses to go on from a position that was reached in other circumstances. */
-  public void requireSame(WatermarkKey key, Feed feed, Cursor cursor) throws SQLException {
+  /** Refuses to go on from a position in other columns. */
+  public void requireCursor(WatermarkKey key, Cursor cursor) throws SQLException {
     if (!header.cursor().isEmpty() && !header.cursor().equals(cursor.columnTypes())) {
       throw SqlState.WRONG_STATE.error(
           ("The watermark of %s is on (%s), and this run's cursor is (%s). To read the source from"
@@ -125,6 +126,11 @@ public final class Watermark {
               .formatted(
                   key.target(), ColumnType.list(header.cursor()), cursor, key.resetCall("")));
     }
+  }
+
+  /** Refuses to go on from a position that was reached in other circumstances. */
+  public void requireSame(WatermarkKey key, Feed feed, Cursor cursor) throws SQLException {
+    requireCursor(key, cursor);
     Optional<String> change = header.feed().changeIn(feed);
     if (change.isPresent()) {
       throw outdated(key, change.get());
@@ -162,6 +168,11 @@ public final class Watermark {
   /** Whether a user chose this position, and no run has delivered the rows before it. */
   public boolean isSetByHand() {
     return feed().equals(Feed.ANY) && window().start() == null;
+  }
+
+  /** The cursor's columns, with their names in lower case; none before the first run. */
+  public List<Field> cursorFields() {
+    return header.cursor().stream().map(ColumnType::toField).toList();
   }
 
   public Feed feed() {

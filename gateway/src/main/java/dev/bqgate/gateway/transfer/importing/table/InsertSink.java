@@ -16,7 +16,7 @@ import java.util.UUID;
 
 /** Writes rows by a batched INSERT. */
 final class InsertSink implements RowSink {
-  private static final int BATCH_ROWS = 1000;
+  static final int BATCH_ROWS = 1000;
   private static final int BATCH_BYTES = 4 << 20;
 
   private final PreparedStatement insert;

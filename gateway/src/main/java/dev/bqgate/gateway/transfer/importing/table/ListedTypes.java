@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 final class ListedTypes {
   private static final int INDEXED_LENGTH = 255;
 
-  private record Listed(String name, int jdbcType, long precision, boolean takesSize) {}
+  private record Listed(
+      String name, int jdbcType, long precision, boolean takesSize, int maxScale) {}
 
   private final List<Listed> listed = new ArrayList<>();
 
@@ -29,7 +30,8 @@ final class ListedTypes {
                 types.getString("TYPE_NAME"),
                 types.getInt("DATA_TYPE"),
                 types.getLong("PRECISION"),
-                parameters != null && !parameters.isBlank()));
+                parameters != null && !parameters.isBlank(),
+                types.getInt("MAXIMUM_SCALE")));
       }
     }
   }
@@ -76,7 +78,11 @@ final class ListedTypes {
 
   private Optional<String> withMicros(int jdbcType) {
     return first(jdbcType)
-        .map(type -> type.takesSize() ? type.name().replaceFirst("^\\w+", "$0(6)") : type.name());
+        .map(
+            type ->
+                type.takesSize() || type.maxScale() >= 6
+                    ? type.name().replaceFirst("^\\w+", "$0(6)")
+                    : type.name());
   }
 
   /** The first JDBC type is the one that can be indexed. */

@@ -1,11 +1,14 @@
 package dev.bqgate.gateway.transfer.importing.table;
 
+import com.google.common.collect.Iterables;
 import dev.bqgate.driver.backend.Cancellation;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -51,6 +54,33 @@ final class Statements {
       statement.setEscapeProcessing(false);
       return statement.executeUpdate(sql);
     }
+  }
+
+  /** Runs an update once for each row number that a query gives. Returns how many there were. */
+  long updateForEach(String query, String update) throws SQLException {
+    BitSet numbers = new BitSet();
+    try (Statement statement = connection.createStatement();
+        var unused = onCancel(cancellation, statement::cancel);
+        ResultSet rows = statement.executeQuery(query)) {
+      while (rows.next()) {
+        int number = rows.getInt(1);
+        if (!rows.wasNull()) {
+          numbers.set(number);
+        }
+      }
+    }
+    try (PreparedStatement statement = connection.prepareStatement(update)) {
+      for (List<Integer> batch :
+          Iterables.partition(numbers.stream()::iterator, InsertSink.BATCH_ROWS)) {
+        cancellation.check();
+        for (int number : batch) {
+          statement.setLong(1, number);
+          statement.addBatch();
+        }
+        statement.executeBatch();
+      }
+    }
+    return numbers.cardinality();
   }
 
   /** Creates, and commits, something that other runs may be creating at the same moment. */

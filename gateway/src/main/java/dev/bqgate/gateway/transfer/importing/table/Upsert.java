@@ -103,6 +103,9 @@ final class Upsert {
     }
     List<String> keyNames = keys.stream().map(TargetColumn::name).toList();
     target.createIndex(stage, false, keyNames);
+    if (!versions.isEmpty()) {
+      target.createIndex(stage, true, List.of(rowNumber.name()));
+    }
     if (Collections.disjoint(target.namespace.leadingIndexColumns(target.table), keyNames)) {
       target.createIndex(target.sqlName(), false, keyNames);
       run.note("Added an index on the key columns.");
@@ -149,9 +152,12 @@ final class Upsert {
         order.stream()
             .map(column -> sortKey("s", column) + " DESC NULLS LAST")
             .collect(joining(", "));
-    return dropStaged(
-        "SELECT n FROM (SELECT %s AS n, ROW_NUMBER() OVER (PARTITION BY %s ORDER BY %s) AS place FROM %s s) ranked WHERE place > 1"
-            .formatted(name(rowNumber), dialect.list(keys), newestFirst, stage));
+    String ranked =
+        "SELECT %s AS n, ROW_NUMBER() OVER (PARTITION BY %s ORDER BY %s) AS place FROM %s s"
+            .formatted(name(rowNumber), dialect.list(keys), newestFirst, stage);
+    return statements.update(
+        "DELETE FROM %s USING (%s) ranked WHERE %s = ranked.n AND ranked.place > 1"
+            .formatted(stage, ranked, name(rowNumber)));
   }
 
   private long dropAllButGreatest(TargetColumn column, boolean nullKeys) throws SQLException {
@@ -162,14 +168,12 @@ final class Upsert {
     String older =
         "(%1$s < g.%2$s OR (%1$s IS NULL AND g.%2$s IS NOT NULL))"
             .formatted(sortKey("s", column), greatest);
-    return dropStaged(
-        "SELECT n FROM (SELECT s.%s AS n FROM (%s) g JOIN %s s ON %s WHERE %s) older"
-            .formatted(name(rowNumber), groups, stage, sameKey("g", "s", nullKeys), older));
-  }
-
-  private long dropStaged(String rowNumbers) throws SQLException {
-    return statements.update(
-        "DELETE FROM %s WHERE %s IN (%s)".formatted(stage, name(rowNumber), rowNumbers));
+    // An outer join keeps the groups as the outer loop. H2 would repeat a subquery for each
+    // deletion.
+    return statements.updateForEach(
+        "SELECT s.%s FROM (%s) g LEFT JOIN %s s ON %s AND %s"
+            .formatted(name(rowNumber), groups, stage, sameKey("g", "s", nullKeys), older),
+        "DELETE FROM %s WHERE %s = ?".formatted(stage, name(rowNumber)));
   }
 
   /** Merges the rows with a NULL in their key, or the others. Returns how many were too old. */
