@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
       RunCommand.class,
       PreviewCommand.class,
       ServeCommand.class,
+      UserCommand.class,
       AutoComplete.GenerateCompletion.class
     })
 public final class Main {

@@ -3,6 +3,8 @@ package dev.bqgate.gateway;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.bqgate.driver.backend.Cancellation;
+import dev.bqgate.driver.batch.BatchStream;
 import dev.bqgate.driver.option.Option.Scope;
 import dev.bqgate.driver.option.Options;
 import dev.bqgate.driver.option.Settings;
@@ -19,6 +21,7 @@ import dev.bqgate.gateway.config.Home;
 import dev.bqgate.gateway.config.RunningServer;
 import dev.bqgate.gateway.legacy.LegacyProcedures;
 import dev.bqgate.gateway.planner.Planner;
+import dev.bqgate.gateway.procedure.Arguments;
 import dev.bqgate.gateway.procedure.Procedures;
 import dev.bqgate.gateway.session.Activity;
 import dev.bqgate.gateway.session.EstimateProcedure;
@@ -31,6 +34,7 @@ import dev.bqgate.gateway.transfer.extracting.ExtractTable;
 import dev.bqgate.gateway.transfer.importing.ImportProcedures;
 import dev.bqgate.gateway.transfer.importing.source.Leftovers;
 import dev.bqgate.gateway.transfer.loading.LoadFiles;
+import dev.bqgate.gateway.transfer.staging.Recovery;
 import dev.bqgate.gateway.transfer.storage.TransferProcedure;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -70,7 +74,7 @@ public final class Gateway implements SessionSource, AutoCloseable {
     this.home = home;
     this.parts = parts;
     config = Config.read(home, System.getenv());
-    settings = overlay(overrides.with(readBuffer()).with(config.bigQuery()), overrides);
+    settings = configured(config, overrides);
     parts.push(HomeLock.take(home));
     RunningServer.erase(home);
     State state = State.open(home, config, clock);
@@ -90,6 +94,7 @@ public final class Gateway implements SessionSource, AutoCloseable {
         new Services(callers, new Procedures(state), new Planner(state), state, activity, clock);
     registerProcedures(services.procedures());
     Leftovers.sweepAll(state, callers, settings);
+    parts.push(Recovery.watch(state, () -> clients.of(settings)));
     repeat(activity::enforceTimeLimits, Duration.ofMillis(200));
     repeat(usage::flush, Duration.ofSeconds(1));
   }
@@ -129,9 +134,12 @@ public final class Gateway implements SessionSource, AutoCloseable {
     return Map.of(Options.READ_BUFFER_BYTES.key(), Long.toString(share));
   }
 
-  private static Settings overlay(Settings base, Settings overrides) throws SQLException {
-    Settings merged = base.with(overrides.given(Scope.values()));
-    return merged.with(Options.HOME, "").with(Options.USER, "").with(Options.PASSWORD, "");
+  private static Settings configured(Config config, Settings overrides) throws SQLException {
+    return overrides
+        .with(readBuffer())
+        .with(config.bigQuery())
+        .with(overrides.given(Scope.values()))
+        .with(Map.of(Options.HOME.key(), "", Options.USER.key(), "", Options.PASSWORD.key(), ""));
   }
 
   private void repeat(Chore chore, Duration pause) {
@@ -156,10 +164,17 @@ public final class Gateway implements SessionSource, AutoCloseable {
     return Session.open(services, login, settings, properties);
   }
 
-  /** A session for the home's owner, who may also bring credentials and endpoints of their own. */
+  /** A session for the home's owner, whose own settings replace those in the configuration. */
   public Session openOwnerSession(Settings own) throws SQLException {
-    Settings operator = overlay(settings, own);
-    return Session.open(services, Login.owner("embedded"), operator, Map.of());
+    return Session.open(services, Login.owner("embedded"), configured(config, own), Map.of());
+  }
+
+  /** Runs a procedure that clients cannot call, and that gives its rows once it has ended. */
+  public BatchStream callAsOwner(Arguments arguments, Settings own, Cancellation cancellation)
+      throws SQLException {
+    try (Session session = openOwnerSession(own)) {
+      return session.call(arguments, cancellation);
+    }
   }
 
   public Home home() {

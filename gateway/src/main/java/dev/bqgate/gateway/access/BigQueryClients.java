@@ -21,7 +21,7 @@ public final class BigQueryClients implements AutoCloseable {
   }
 
   /** These must not be a client's settings, since their project is the one that pays. */
-  synchronized BigQueryClient of(Settings granted) throws SQLException {
+  public synchronized BigQueryClient of(Settings granted) throws SQLException {
     Key key = new Key(identityOf(granted), granted.get(Options.PROJECT_ID));
     BigQueryClient client = clients.get(key);
     if (client == null) {

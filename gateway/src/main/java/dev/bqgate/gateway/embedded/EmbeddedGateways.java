@@ -38,7 +38,7 @@ public final class EmbeddedGateways implements EmbeddedGateway {
     Home home = Home.at(settings.get(Options.HOME).map(Home::path).orElse(Home.defaultDirectory()));
     Gateway gateway;
     try {
-      gateway = acquire(home);
+      gateway = acquire(home, settings);
     } catch (SQLException e) {
       if (!SqlState.IN_USE.matches(e)) {
         throw e;
@@ -55,10 +55,11 @@ public final class EmbeddedGateways implements EmbeddedGateway {
     }
   }
 
-  private static synchronized Gateway acquire(Home home) throws SQLException {
+  /** The first connection's settings serve the gateway's own work, such as crash recovery. */
+  private static synchronized Gateway acquire(Home home, Settings settings) throws SQLException {
     Shared shared = OPEN.get(home.directory());
     if (shared == null) {
-      shared = new Shared(Gateway.open(home.directory(), Settings.defaults()));
+      shared = new Shared(Gateway.open(home.directory(), settings));
       OPEN.put(home.directory(), shared);
     }
     shared.sessions++;

@@ -11,6 +11,7 @@ import dev.bqgate.driver.backend.Parameter;
 import dev.bqgate.driver.backend.Request;
 import dev.bqgate.driver.backend.Results;
 import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.driver.batch.BatchStream;
 import dev.bqgate.driver.option.Option;
 import dev.bqgate.driver.option.Options;
 import dev.bqgate.driver.option.QueryDialect;
@@ -19,6 +20,7 @@ import dev.bqgate.gateway.access.Caller;
 import dev.bqgate.gateway.access.Callers;
 import dev.bqgate.gateway.access.Login;
 import dev.bqgate.gateway.access.Role;
+import dev.bqgate.gateway.procedure.Arguments;
 import dev.bqgate.gateway.procedure.Origin;
 import dev.bqgate.gateway.procedure.Procedures;
 import dev.bqgate.gateway.session.MixedScript.Piece;
@@ -108,6 +110,19 @@ public final class Session implements Backend {
           boolean single =
               statement.route() == Route.PROCEDURE || GuardedBigQuery.isSingle(request);
           return WatchedResults.of(results, statement, single, end -> finish(statement, end));
+        });
+  }
+
+  /** Runs a call that code has put together. It counts as ended once it returns. */
+  public BatchStream call(Arguments arguments, Cancellation cancellation) throws SQLException {
+    return admitted(
+        Request.of(arguments.toString()),
+        cancellation,
+        (statement, pieces) -> {
+          BatchStream rows =
+              services.procedures().call(arguments, Origin.of(statement.caller, cancellation));
+          finish(statement, null);
+          return rows;
         });
   }
 

@@ -8,7 +8,6 @@ import dev.bqgate.gateway.state.Tables;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -51,10 +50,7 @@ record StatusReport(Gateway gateway, User viewer) {
   }
 
   private Html runs() throws SQLException {
-    List<RunRecord> runs = new ArrayList<>();
-    for (String id : select("runs", "started_at DESC", MOST_RUNS, row -> row.getString("run_id"))) {
-      gateway.services().state().runs().find(id).ifPresent(runs::add);
-    }
+    List<RunRecord> runs = select("runs", "started_at DESC", MOST_RUNS, RunRecord::read);
     Html charts =
         runs.isEmpty()
             ? Html.of("")
