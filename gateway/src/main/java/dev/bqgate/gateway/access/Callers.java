@@ -37,9 +37,11 @@ public final class Callers {
       return User.owner(resources.config().limits());
     }
     return users
-        .find(login.name())
+        .find(login)
         .orElseThrow(
-            () -> SqlState.INVALID_CREDENTIALS.error("There is no user " + login.name() + " now."));
+            () ->
+                SqlState.INVALID_CREDENTIALS.error(
+                    "The user " + login.name() + " has been removed or has a new password."));
   }
 
   /**

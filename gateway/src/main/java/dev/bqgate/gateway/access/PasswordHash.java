@@ -84,8 +84,12 @@ public final class PasswordHash {
   }
 
   String stored() {
-    return "pbkdf2-sha256:%d:%s:%s"
-        .formatted(rounds, BASE64.encodeToString(salt), BASE64.encodeToString(hash));
+    return String.join(
+        ":",
+        "pbkdf2-sha256",
+        Integer.toString(rounds),
+        BASE64.encodeToString(salt),
+        BASE64.encodeToString(hash));
   }
 
   private static byte[] derive(String password, byte[] salt, int rounds) {

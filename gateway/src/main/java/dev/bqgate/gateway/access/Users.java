@@ -38,11 +38,21 @@ public final class Users {
     return Optional.ofNullable(current().get(name)).map(Entry::user);
   }
 
-  /** The user, if the password is theirs. */
-  public Optional<User> authenticate(String name, String password) throws ConfigException {
-    Optional<Entry> entry = Optional.ofNullable(current().get(name));
-    boolean matches = entry.map(Entry::password).orElseGet(PasswordHash::decoy).matches(password);
-    return entry.filter(found -> matches).map(Entry::user);
+  /** The login's user, unless they have been removed or given a new password since. */
+  Optional<User> find(Login login) throws ConfigException {
+    return Optional.ofNullable(current().get(login.name()))
+        .filter(entry -> login.passwordHash().map(entry.password().stored()::equals).orElse(true))
+        .map(Entry::user);
+  }
+
+  /** A login, if the password is the user's. */
+  public Optional<Login> authenticate(String name, String password, String address)
+      throws ConfigException {
+    Entry entry = current().get(name);
+    PasswordHash hash = entry == null ? PasswordHash.decoy() : entry.password();
+    return hash.matches(password)
+        ? Optional.of(new Login(name, address, false, Optional.of(hash.stored())))
+        : Optional.empty();
   }
 
   private synchronized Map<String, Entry> current() throws ConfigException {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a gateway is doing now. It admits statements, times them out, and audits their ends. */
 public final class Activity {
+  private static final int MOST_SESSIONS_OF_USER = 2000;
 
   /** Told of the end of every statement. */
   public interface Listener {
@@ -51,7 +52,15 @@ public final class Activity {
     return draining;
   }
 
-  void opened(Session session) {
+  synchronized void opened(Session session) throws SQLException {
+    if (draining) {
+      throw SqlState.CANNOT_CONNECT.error("The gateway is shutting down.");
+    }
+    if (sessions.stream().filter(other -> other.user().equals(session.user())).count()
+        >= MOST_SESSIONS_OF_USER) {
+      throw SqlState.CANNOT_CONNECT.error(
+          "A user can have " + MOST_SESSIONS_OF_USER + " open connections. Close some.");
+    }
     sessions.add(session);
   }
 

@@ -77,12 +77,13 @@ public final class Session implements Backend {
   public static Session open(
       Services services, Login login, Settings operator, Map<String, String> properties)
       throws SQLException {
-    if (services.activity().isDraining()) {
-      throw SqlState.CANNOT_CONNECT.error("The gateway is shutting down.");
-    }
     Session session = new Session(services, login, operator, properties);
     services.activity().opened(session);
     return session;
+  }
+
+  String user() {
+    return login.name();
   }
 
   /** The settings that the client is free to see and to change. */

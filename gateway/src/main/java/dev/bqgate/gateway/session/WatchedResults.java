@@ -93,15 +93,19 @@ final class WatchedResults implements Results {
     endIfSpent();
   }
 
-  /** Counts stay readable: a write that has happened must not be reported as cancelled. */
+  /** Counts and a procedure's report stay readable: a write that happened was not cancelled. */
   private void drop() {
+    if (statement.route() == Route.PROCEDURE) {
+      end(null);
+      return;
+    }
     dropped = true;
     List<BatchStream> streams;
     synchronized (this) {
       streams = List.copyOf(open);
     }
-    streams.forEach(BatchStream::close);
     end(statement.cancellation.failure());
+    streams.forEach(BatchStream::close);
   }
 
   private void endIfSpent() {

@@ -32,6 +32,11 @@ class UsersTest {
     users = new Users(home, Map.of(), DEFAULTS);
   }
 
+  private Optional<User> logIn(String name, String password) throws Exception {
+    Optional<Login> login = users.authenticate(name, password, "test");
+    return login.isPresent() ? users.find(login.get()) : Optional.empty();
+  }
+
   @Test
   @DisabledOnOs(OS.WINDOWS)
   void theFirstStartMakesAnAdminWhosePasswordOnlyTheOwnerReads() throws Exception {
@@ -39,7 +44,7 @@ class UsersTest {
     String password = Files.readString(home.adminPasswordFile()).strip();
     file.createAdminOnce();
 
-    assertThat(users.authenticate("admin", password).map(User::role)).contains(Role.ADMIN);
+    assertThat(logIn("admin", password).map(User::role)).contains(Role.ADMIN);
     assertThat(Files.readString(home.usersFile())).doesNotContain(password);
     for (Path secret : List.of(home.adminPasswordFile(), home.usersFile())) {
       assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(secret)))
@@ -59,13 +64,13 @@ class UsersTest {
   @Test
   void aNewPasswordReplacesTheOldAtOnce() throws Exception {
     file.add("ana", PasswordHash.of("first é"), Map.of("role", "writer"));
-    assertThat(users.authenticate("ana", "first é")).isPresent();
+    assertThat(logIn("ana", "first é")).isPresent();
 
     file.changePassword("ana", PasswordHash.ofRandom("second"));
 
-    assertThat(users.authenticate("ana", "first é")).isEmpty();
-    assertThat(users.authenticate("ana", "")).isEmpty();
-    assertThat(users.authenticate("ana", "second")).isPresent();
+    assertThat(logIn("ana", "first é")).isEmpty();
+    assertThat(logIn("ana", "")).isEmpty();
+    assertThat(logIn("ana", "second")).isPresent();
   }
 
   @Test
@@ -88,7 +93,7 @@ class UsersTest {
     file.changePassword("ana", PasswordHash.ofRandom("secret"));
     file.add("007", PasswordHash.ofRandom("secret"), Map.of("databases", List.of("Crm")));
 
-    User ana = users.authenticate("ana", "secret").orElseThrow();
+    User ana = logIn("ana", "secret").orElseThrow();
     assertThat(ana.role()).isEqualTo(Role.READER);
     assertThat(ana.mayReach("local")).isFalse();
     assertThat(ana.limits().bytesPerDay()).contains(1000L);

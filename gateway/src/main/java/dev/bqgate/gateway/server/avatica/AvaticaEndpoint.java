@@ -2,6 +2,8 @@ package dev.bqgate.gateway.server.avatica;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.driver.jdbc.BqgateConnection;
 import dev.bqgate.gateway.access.Login;
@@ -22,14 +24,25 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import org.apache.calcite.avatica.remote.Service;
+import org.jspecify.annotations.Nullable;
 
 /** Serves Avatica's protocol: finds each request's connection, and delivers its reply. */
 public final class AvaticaEndpoint implements Endpoint {
-  private static final int MOST_REQUEST_BYTES = 32 << 20;
+  /** Avatica's objects take some twenty times the size of their request. */
+  private static final int MOST_REQUEST_BYTES =
+      (int) Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 64);
+
+  private static final int SMALL_REQUEST_BYTES = 64 << 10;
   private static final int MOST_ID_LENGTH = 200;
   private static final Duration POLL = Duration.ofMillis(250);
+
+  private record Incoming(Service.Request request, Serialization serialization, HashCode digest) {}
+
+  /** A request is parsed before its sender is known, so strangers must not fill the heap. */
+  private final Semaphore largeRequests = new Semaphore(2);
 
   private final Logins logins;
   private final ConnectionTable<ClientConnection> connections;
@@ -47,23 +60,45 @@ public final class AvaticaEndpoint implements Endpoint {
 
   @Override
   public void serve(Exchange exchange) throws IOException {
-    Optional<byte[]> body = exchange.body(MOST_REQUEST_BYTES);
-    if (body.isEmpty()) {
-      exchange.replyText(413, "A request can have " + (MOST_REQUEST_BYTES >> 20) + " MiB at most.");
+    Incoming incoming = receive(exchange);
+    if (incoming == null) {
       return;
     }
-    Serialization serialization = Serialization.of(body.get());
+    Service.Request request = incoming.request();
+    Serialization serialization = incoming.serialization();
     try {
-      Service.Request request = serialization.read(body.get());
       if (request instanceof Service.OpenConnectionRequest open) {
         open(open, exchange, serialization);
       } else if (request instanceof Service.CloseConnectionRequest close) {
         close(Objects.toString(close.connectionId, ""), exchange, serialization);
       } else {
-        operate(request, body.get(), exchange, serialization);
+        operate(request, incoming.digest(), exchange, serialization);
       }
     } catch (SQLException e) {
       send(Reply.failure(e, serialization), exchange, serialization);
+    }
+  }
+
+  /** Null if the request cannot be read, in which case it has been answered. */
+  private @Nullable Incoming receive(Exchange exchange) throws IOException {
+    int permits = exchange.declaresBodyWithin(SMALL_REQUEST_BYTES) ? 0 : 1;
+    largeRequests.acquireUninterruptibly(permits);
+    try {
+      byte[] body = exchange.body(MOST_REQUEST_BYTES).orElse(null);
+      if (body == null) {
+        exchange.replyText(413, "A request can have " + MOST_REQUEST_BYTES + " bytes at most.");
+        return null;
+      }
+      Serialization serialization = Serialization.of(body);
+      try {
+        return new Incoming(
+            serialization.read(body), serialization, Hashing.sha256().hashBytes(body));
+      } catch (SQLException e) {
+        send(Reply.failure(e, serialization), exchange, serialization);
+        return null;
+      }
+    } finally {
+      largeRequests.release(permits);
     }
   }
 
@@ -121,7 +156,7 @@ public final class AvaticaEndpoint implements Endpoint {
   }
 
   private void operate(
-      Service.Request request, byte[] body, Exchange exchange, Serialization serialization)
+      Service.Request request, HashCode digest, Exchange exchange, Serialization serialization)
       throws SQLException, IOException {
     Operation operation = Operation.of(request);
     try (var lease =
@@ -139,7 +174,7 @@ public final class AvaticaEndpoint implements Endpoint {
       long seen =
           request instanceof Service.FetchRequest ? LastRequest.SAW_NOTHING : seen(last, exchange);
       LastRequest.Attempt attempt =
-          last.submit(body, seen, () -> Reply.to(work, serialization), workers);
+          last.submit(digest, seen, () -> Reply.to(work, serialization), workers);
       Optional<Reply> reply = await(attempt, exchange);
       if (reply.isPresent()) {
         exchange.setCookie(last.cookieName(), Long.toString(attempt.serial));

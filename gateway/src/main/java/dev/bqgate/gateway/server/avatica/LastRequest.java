@@ -1,7 +1,6 @@
 package dev.bqgate.gateway.server.avatica;
 
 import com.google.common.hash.HashCode;
-import com.google.common.hash.Hashing;
 import dev.bqgate.driver.backend.SqlState;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
@@ -59,9 +58,8 @@ final class LastRequest {
   }
 
   /** Starts the work, or gives the attempt that this request is a repeat of. */
-  synchronized Attempt submit(byte[] body, long seen, Supplier<Reply> work, Executor workers)
+  synchronized Attempt submit(HashCode request, long seen, Supplier<Reply> work, Executor workers)
       throws SQLException {
-    HashCode request = Hashing.sha256().hashBytes(body);
     if (last != null && last.request.equals(request) && (!last.sent || seen < last.serial)) {
       return last;
     }

@@ -3,7 +3,6 @@ package dev.bqgate.gateway.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
@@ -72,13 +71,12 @@ public final class Exchange {
     if (request.getLength() > limit) {
       return Optional.empty();
     }
-    byte[] body = bodyStream().readNBytes(limit + 1);
+    byte[] body = Content.Source.asInputStream(request).readNBytes(limit + 1);
     return body.length > limit ? Optional.empty() : Optional.of(body);
   }
 
-  /** The request's body, with no limit on its length. */
-  public InputStream bodyStream() {
-    return Content.Source.asInputStream(request);
+  public boolean declaresBodyWithin(int limit) {
+    return request.getLength() >= 0 && request.getLength() <= limit;
   }
 
   public void setHeader(String name, String value) {

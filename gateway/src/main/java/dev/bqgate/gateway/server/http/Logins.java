@@ -96,9 +96,10 @@ public final class Logins {
       throw SqlState.INVALID_CREDENTIALS.error(
           "Too many failed logins. Try again in %d seconds.".formatted(wait.get().toSeconds() + 1));
     }
-    if (gateway.users().authenticate(name, password).isPresent()) {
+    Optional<Login> login = gateway.users().authenticate(name, password, address);
+    if (login.isPresent()) {
       byUser.forgive(userKey);
-      return Login.user(name, address);
+      return login.get();
     }
     byUser.failed(userKey);
     byAddress.failed(address);
