@@ -1,5 +1,8 @@
 package dev.bqgate.driver.bigquery.catalog;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.api.services.bigquery.model.RoutineReference;
 import dev.bqgate.dialect.type.TableName;
 import dev.bqgate.driver.backend.Cancellation;
@@ -10,6 +13,7 @@ import dev.bqgate.driver.bigquery.query.Namespace;
 import dev.bqgate.driver.option.Options;
 import dev.bqgate.driver.option.Settings;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +29,9 @@ public final class BigQueryCatalog implements Catalog {
   private interface Contents<T> {
     Optional<List<T>> of(Dataset dataset, Cancellation stop) throws SQLException;
   }
+
+  /** A query is billed, however little, and takes as long as several free calls. */
+  private static final int TABLES_WORTH_A_QUERY = 20;
 
   private final Account account;
   private final Settings settings;
@@ -79,7 +86,15 @@ public final class BigQueryCatalog implements Catalog {
     if (named.isPresent()) {
       return named.get();
     }
-    return lookUp(listTables(projects, dataset, table).stream().map(Table::name).toList());
+    List<Table> tables = listTables(projects, dataset, table);
+    List<TableDetail> details =
+        new ArrayList<>(tables.size() > RateLimit.CALLS_PER_SECOND ? query(tables) : List.of());
+    Set<TableName> described =
+        details.stream().map(detail -> detail.table().name()).collect(toSet());
+    details.addAll(
+        lookUp(
+            tables.stream().map(Table::name).filter(name -> !described.contains(name)).toList()));
+    return details;
   }
 
   @Override
@@ -111,6 +126,19 @@ public final class BigQueryCatalog implements Catalog {
 
   private List<TableDetail> lookUp(List<TableName> names) throws SQLException {
     return FanOut.each(names, threads, (name, stop) -> calls.table(name, stop).stream().toList());
+  }
+
+  /** Describes what it can with a query for each dataset that has many of the tables. */
+  private List<TableDetail> query(List<Table> tables) throws SQLException {
+    List<List<Table>> large =
+        tables.stream()
+            .collect(
+                groupingBy(table -> new Dataset(table.name().project(), table.name().dataset())))
+            .values()
+            .stream()
+            .filter(group -> group.size() >= TABLES_WORTH_A_QUERY)
+            .toList();
+    return FanOut.each(large, threads, new InformationSchema(account, settings)::describe);
   }
 
   private List<Table> listTables(List<String> projects, NamePattern dataset, NamePattern table)

@@ -93,6 +93,10 @@ public final class Jobs {
     try {
       return rest.call(api -> api.jobs().insert(id.getProjectId(), job), cancellation);
     } catch (SQLException e) {
+      if (cancellation.isCancelled()) {
+        // A request whose reply was lost may have started it.
+        cancel(id, e);
+      }
       return get(existing(e).orElseThrow(() -> e), new Cancellation());
     }
   }
@@ -119,11 +123,16 @@ public final class Jobs {
       throw e;
     }
     reportBilled(ended);
-    Optional<ServiceError> failure = failure(ended);
+    return requireSuccess(ended);
+  }
+
+  /** Throws why the job failed, if it has. */
+  public static Job requireSuccess(Job job) throws SQLException {
+    Optional<ServiceError> failure = failure(job);
     if (failure.isPresent()) {
       throw failure.get().toSqlException();
     }
-    return ended;
+    return job;
   }
 
   /** Waits until the job is done, well or badly. A cancellation ends only the wait. */
@@ -169,9 +178,11 @@ public final class Jobs {
       dry.getQuery().setMaximumBytesBilled(null).setUseQueryCache(false);
     }
     Job job = new Job().setJobReference(newReference().setJobId(null)).setConfiguration(dry);
-    return Background.await(
-        Background.start(() -> rest.call(api -> api.jobs().insert(project, job), cancellation)),
-        cancellation);
+    Job checked =
+        Background.await(
+            Background.start(() -> rest.call(api -> api.jobs().insert(project, job), cancellation)),
+            cancellation);
+    return requireSuccess(checked);
   }
 
   /** The jobs that a script ran, oldest first. */

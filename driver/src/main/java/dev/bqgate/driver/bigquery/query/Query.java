@@ -65,6 +65,12 @@ public record Query(
     return of(account, request.withSql(sql).withParameters(parameters), settings);
   }
 
+  /** This script as one step that is safe to repeat, which takes one request and not three. */
+  Query withoutChildren() {
+    SqlText single = new SqlText(StatementKind.OTHER, 0, List.of(), false);
+    return new Query(account, request, settings, single, legacy, notes);
+  }
+
   Query in(@Nullable String location) throws SQLException {
     return location == null
         ? this

@@ -22,7 +22,6 @@ import dev.bqgate.driver.option.Options;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.logging.Level;
@@ -58,7 +57,7 @@ final class QueryRun {
   private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
   private volatile @Nullable JobReference job;
   private Cancellation.Registration stopping = () -> {};
-  private boolean mayHaveRun;
+  private volatile boolean mayHaveRun;
 
   QueryRun(Query query, SessionUse session, ResultReader reader, Cancellation cancellation) {
     this.query = query;
@@ -95,6 +94,11 @@ final class QueryRun {
     return job;
   }
 
+  /** After a failure, whether the statement may have taken effect all the same. */
+  boolean mayHaveRun() {
+    return mayHaveRun;
+  }
+
   /** Completes once BigQuery has been asked to stop the job, or the statement has ended. */
   CompletableFuture<Boolean> stopped() {
     return stopped;
@@ -128,12 +132,13 @@ final class QueryRun {
     JobReference id = jobs.newReference();
     cancellation.check();
     try {
-      // Not cancellable: after a lost reply, only a retry can find the job that has to be stopped.
-      Job started = jobs.start(id, configuration, new Cancellation());
+      Job started = jobs.start(id, configuration, cancellation);
       learn(started);
       return started.getJobReference();
     } catch (SQLException e) {
-      mayHaveRun = ServiceError.of(e).filter(ServiceError::isPassing).isPresent();
+      mayHaveRun =
+          cancellation.isCancelled()
+              || ServiceError.of(e).filter(ServiceError::isPassing).isPresent();
       throw e;
     }
   }
@@ -203,12 +208,8 @@ final class QueryRun {
   private Job ended(Job ended) throws SQLException {
     learn(ended);
     jobs.reportBilled(ended);
-    Optional<ServiceError> failure = Jobs.failure(ended);
-    if (failure.isPresent()) {
-      mayHaveRun = false;
-      throw failure.get().toSqlException();
-    }
-    return ended;
+    mayHaveRun = false;
+    return Jobs.requireSuccess(ended);
   }
 
   private QueryRequest request(JobConfiguration configuration) {

@@ -87,7 +87,7 @@ final class Runner {
         throw cancelled;
       }
       settle(outcome, GRACE);
-      if (!outcome.isDone()) {
+      if (!outcome.isDone() || (outcome.isCompletedExceptionally() && run.mayHaveRun())) {
         JobReference job = run.job();
         throw SqlState.exception(
             cancelled.getMessage()

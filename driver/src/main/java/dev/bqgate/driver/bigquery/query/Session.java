@@ -110,7 +110,8 @@ final class Session {
       return;
     }
     // Named from outside, since a job that is still running would keep this out of the session.
-    Query abort = control("CALL BQ.ABORT_SESSION(" + Literals.string(open.id()) + ")");
+    Query abort =
+        control("CALL BQ.ABORT_SESSION(" + Literals.string(open.id()) + ")").withoutChildren();
     try {
       runner.start(abort.in(open.location()), SessionUse.NONE, new Cancellation()).await().close();
     } catch (SQLException e) {

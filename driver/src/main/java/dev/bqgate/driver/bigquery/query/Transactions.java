@@ -158,19 +158,17 @@ final class Transactions {
       Query query, Effects effects, boolean joins, Cancellation cancellation) throws SQLException {
     // After a failure, a transaction that this statement began has nothing in it to lose.
     State before = state;
+    if (state == State.ASKED || (state == State.NONE && joins && effects.writes())) {
+      open(query, cancellation);
+    }
     try {
-      if (state == State.ASKED || (state == State.NONE && joins && effects.writes())) {
-        open(query, cancellation);
-      }
       JobResults results = session.run(query, cancellation);
       follow(results.statementTypes());
       return results;
     } catch (SQLException e) {
-      if (!session.isOpen() && before == State.OPEN) {
-        state = State.FAILED;
-      } else if (state == State.OPEN
-          ? before == State.NONE || !isHarmless(query, e)
-          : query.isScript()) {
+      boolean survives = before != State.NONE && session.isOpen() && isHarmless(query, e);
+      // A script may have begun a transaction of its own.
+      if (state == State.OPEN ? !survives : query.isScript()) {
         abandon(before == State.NONE ? State.NONE : State.FAILED, cancellation);
       }
       throw e;
@@ -185,9 +183,18 @@ final class Transactions {
     }
     moveTo(location);
     Query begin = session.control("BEGIN TRANSACTION").in(location);
+    try {
+      sendBegin(begin, cancellation);
+      state = State.OPEN;
+    } catch (SQLException e) {
+      // BEGIN may have taken effect all the same.
+      abandon(state, cancellation);
+      throw e;
+    }
+  }
+
+  private void sendBegin(Query begin, Cancellation cancellation) throws SQLException {
     boolean reused = session.isOpen();
-    // From here a failure has to roll back, since it cannot tell whether BEGIN took effect.
-    state = State.OPEN;
     try {
       session.run(begin, cancellation).close();
     } catch (SQLException e) {

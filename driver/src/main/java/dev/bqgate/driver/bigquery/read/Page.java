@@ -69,8 +69,8 @@ public final class Page {
           batches = JsonRows.read(json, fields);
         }
       }
-      // Reaching the end of the body frees the connection for the next request.
-      json.nextToken();
+      // Closing a body that has been read frees its connection for the next request.
+      body.close();
     }
     if (earlyRows != null) {
       try (JsonParser json = JSON.createParser(earlyRows)) {

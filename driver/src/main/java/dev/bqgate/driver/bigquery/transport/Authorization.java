@@ -1,5 +1,7 @@
 package dev.bqgate.driver.bigquery.transport;
 
+import static java.net.HttpURLConnection.HTTP_PROXY_AUTH;
+
 import com.google.api.client.http.HttpResponseException;
 import com.google.auth.Credentials;
 import com.google.common.base.Throwables;
@@ -60,7 +62,7 @@ public final class Authorization {
     HttpResponseException reply = ServiceError.causeOf(failure, HttpResponseException.class);
     ServiceError error = ServiceError.from(reply == null ? failure : reply);
     String message = "Could not get an access token: " + error.getMessage();
-    if (reply == null && !error.isPassing()) {
+    if (reply == null ? !error.isPassing() : error.status() == HTTP_PROXY_AUTH) {
       return error;
     }
     boolean passing =
