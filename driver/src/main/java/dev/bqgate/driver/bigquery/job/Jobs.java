@@ -2,11 +2,14 @@ package dev.bqgate.driver.bigquery.job;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.api.client.json.GenericJson;
 import com.google.api.services.bigquery.model.EncryptionConfiguration;
 import com.google.api.services.bigquery.model.ErrorProto;
 import com.google.api.services.bigquery.model.Job;
 import com.google.api.services.bigquery.model.JobConfiguration;
+import com.google.api.services.bigquery.model.JobConfigurationLoad;
 import com.google.api.services.bigquery.model.JobConfigurationQuery;
+import com.google.api.services.bigquery.model.JobConfigurationTableCopy;
 import com.google.api.services.bigquery.model.JobList;
 import com.google.api.services.bigquery.model.JobReference;
 import com.google.common.collect.Comparators;
@@ -71,13 +74,14 @@ public final class Jobs {
 
   /** A copy with the connection's labels, time limit, byte cap and encryption key. */
   public JobConfiguration configure(JobConfiguration given) {
-    JobConfiguration job = given.clone();
+    JobConfiguration job = copy(given, new JobConfiguration());
     Map<String, String> labels = new HashMap<>(requireNonNullElse(job.getLabels(), Map.of()));
     labels.putAll(settings.get(Options.LABELS));
     job.setLabels(labels.isEmpty() ? null : labels);
     job.setJobTimeoutMs(lower(job.getJobTimeoutMs(), settings.get(Options.JOB_TIMEOUT).toMillis()));
-    JobConfigurationQuery query = job.getQuery();
-    if (query != null) {
+    if (job.getQuery() != null) {
+      JobConfigurationQuery query = copy(job.getQuery(), new JobConfigurationQuery());
+      job.setQuery(query);
       query.setUseLegacySql(requireNonNullElse(query.getUseLegacySql(), false));
       query.setMaximumBytesBilled(
           lower(query.getMaximumBytesBilled(), settings.get(Options.MAXIMUM_BYTES_BILLED)));
@@ -260,11 +264,21 @@ public final class Jobs {
       job.getQuery().setDestinationEncryptionConfiguration(key);
     } else if (job.getLoad() != null
         && job.getLoad().getDestinationEncryptionConfiguration() == null) {
-      job.getLoad().setDestinationEncryptionConfiguration(key);
+      job.setLoad(
+          copy(job.getLoad(), new JobConfigurationLoad())
+              .setDestinationEncryptionConfiguration(key));
     } else if (job.getCopy() != null
         && job.getCopy().getDestinationEncryptionConfiguration() == null) {
-      job.getCopy().setDestinationEncryptionConfiguration(key);
+      job.setCopy(
+          copy(job.getCopy(), new JobConfigurationTableCopy())
+              .setDestinationEncryptionConfiguration(key));
     }
+  }
+
+  /** One level deep. The models' own {@code clone} fails on immutable lists. */
+  private static <T extends GenericJson> T copy(T from, T to) {
+    to.putAll(from);
+    return to;
   }
 
   /** DML writes under its table's own key, and transaction control writes nothing. */
