@@ -2,10 +2,8 @@ package dev.bqgate.driver.jdbc.result;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bqgate.dialect.type.Micros;
 import dev.bqgate.dialect.type.TypeKind;
 import dev.bqgate.driver.batch.Column;
-import dev.bqgate.driver.jdbc.type.SqlTimes;
 import dev.bqgate.driver.jdbc.type.TypedValue;
 import java.math.BigDecimal;
 import java.sql.Date;
@@ -14,7 +12,6 @@ import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
-import java.time.LocalDate;
 import java.util.Calendar;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +20,9 @@ import org.jspecify.annotations.Nullable;
  * column's type boxes nothing; any other goes through {@link TypedValue}.
  */
 abstract class CellGetters extends DerivedGetters {
-  /** A cache costs more than it saves in a small result. */
-  private static final int DATES_BEFORE_CACHING = 256;
-
   final BqgateResultSetMetaData metaData;
+  private final LocalTimes localTimes = new LocalTimes();
   private boolean wasNull;
-  private int datesMade;
-  private @Nullable DateCache dates;
 
   CellGetters(BqgateResultSetMetaData metaData) {
     this.metaData = metaData;
@@ -152,7 +145,7 @@ abstract class CellGetters extends DerivedGetters {
       return null;
     }
     return column.kind() == TypeKind.DATE && calendar == null
-        ? date(column)
+        ? localTimes.date(column.getDays(row()))
         : JdbcObjects.date(cell(column), calendar);
   }
 
@@ -165,7 +158,12 @@ abstract class CellGetters extends DerivedGetters {
   public final @Nullable Time getTime(int position, @Nullable Calendar calendar)
       throws SQLException {
     Column column = column(position);
-    return isNull(column) ? null : JdbcObjects.time(cell(column), calendar);
+    if (isNull(column)) {
+      return null;
+    }
+    return column.kind() == TypeKind.TIME && calendar == null
+        ? localTimes.time(column.getLong(row()))
+        : JdbcObjects.time(cell(column), calendar);
   }
 
   @Override
@@ -180,8 +178,11 @@ abstract class CellGetters extends DerivedGetters {
     if (isNull(column)) {
       return null;
     }
-    return column.kind() == TypeKind.TIMESTAMP
-        ? instant(column)
+    if (column.kind() == TypeKind.TIMESTAMP) {
+      return LocalTimes.instant(column.getLong(row()));
+    }
+    return column.kind() == TypeKind.DATETIME && calendar == null
+        ? localTimes.dateTime(column.getLong(row()))
         : JdbcObjects.timestamp(cell(column), calendar);
   }
 
@@ -198,8 +199,9 @@ abstract class CellGetters extends DerivedGetters {
               : (Object) getInt(position);
       case FLOAT64, BOOL, NUMERIC, BIGNUMERIC, STRING, JSON, GEOGRAPHY, BYTES ->
           column.value(row());
-      case DATE -> date(column);
-      case TIMESTAMP -> instant(column);
+      case DATE -> getDate(position);
+      case TIME -> getTime(position);
+      case DATETIME, TIMESTAMP -> getTimestamp(position);
       default ->
           metaData.type(position).code() == Types.VARCHAR
               ? column.text(row())
@@ -223,22 +225,5 @@ abstract class CellGetters extends DerivedGetters {
 
   private TypedValue cell(Column column) {
     return new TypedValue(column.type(), requireNonNull(column.value(row())));
-  }
-
-  private Date date(Column column) {
-    if (dates == null) {
-      if (++datesMade < DATES_BEFORE_CACHING) {
-        return SqlTimes.date(LocalDate.ofEpochDay(column.getDays(row())), null);
-      }
-      dates = new DateCache();
-    }
-    return dates.date(column.getDays(row()));
-  }
-
-  private Timestamp instant(Column column) {
-    long micros = column.getLong(row());
-    Timestamp timestamp = new Timestamp(Math.floorDiv(micros, 1000));
-    timestamp.setNanos(Micros.nanoOfSecond(micros));
-    return timestamp;
   }
 }
