@@ -9,7 +9,6 @@ import dev.bqgate.driver.backend.Parameter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,7 @@ final class BatchRows {
   private static final long REQUEST_BYTES = 8_500_000;
 
   /** The JSON around a value, and the most that one of fixed size needs. */
-  private static final int VALUE_BYTES = 24;
+  private static final int VALUE_BYTES = 20;
 
   private static final int SCALAR_BYTES = 32;
 
@@ -75,13 +74,13 @@ final class BatchRows {
    */
   private static @Nullable SqlType columnType(
       List<List<Parameter>> sets, int index, @Nullable SqlType wanted) {
-    List<SqlType> given =
-        sets.stream()
-            .map(set -> set.get(index))
-            .filter(parameter -> parameter.value() != null)
-            .map(parameter -> Objects.requireNonNull(parameter.type()).unsized())
-            .distinct()
-            .toList();
+    List<SqlType> given = new ArrayList<>();
+    for (List<Parameter> set : sets) {
+      SqlType type = set.get(index).type();
+      if (type != null && set.get(index).value() != null && !given.contains(type.unsized())) {
+        given.add(type.unsized());
+      }
+    }
     if (wanted != null && given.stream().allMatch(type -> coerces(type, wanted))) {
       return wanted;
     }
@@ -131,11 +130,8 @@ final class BatchRows {
                 ? jsonBytes(array.element(), parts.get(i))
                 : fields.get(i).name().length() + jsonBytes(fields.get(i).type(), parts.get(i));
       }
-    } else if (value instanceof Number) {
-      bytes +=
-          value instanceof BigDecimal decimal
-              ? decimal.toPlainString().length()
-              : value.toString().length();
+    } else if (value instanceof BigDecimal decimal) {
+      bytes += decimal.precision() + Math.abs(decimal.scale());
     } else if (value != null) {
       bytes += value instanceof RangeValue ? 4 * SCALAR_BYTES : SCALAR_BYTES;
     }

@@ -3,14 +3,18 @@ package dev.bqgate.driver.bigquery.transport;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.api.client.googleapis.services.AbstractGoogleClientRequest;
+import com.google.api.client.http.ByteArrayContent;
 import com.google.api.client.http.HttpRequest;
 import com.google.api.client.http.HttpRequestFactory;
 import com.google.api.client.http.HttpResponse;
 import com.google.api.client.http.HttpTransport;
+import com.google.api.client.http.json.JsonHttpContent;
 import com.google.api.client.json.GenericJson;
+import com.google.api.client.json.JsonGenerator;
 import com.google.api.client.json.gson.GsonFactory;
 import com.google.api.services.bigquery.Bigquery;
 import com.google.common.base.Strings;
+import com.google.common.io.CharStreams;
 import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.option.Options;
 import dev.bqgate.driver.option.Service;
@@ -159,6 +163,7 @@ public final class Rest {
         .setConnectTimeout((int) connectTimeout.toMillis())
         .setReadTimeout((int) readTimeout.toMillis())
         .setFollowRedirects(false)
+        .setInterceptor(Rest::encodeJson)
         .setParser(GsonFactory.getDefaultInstance().createJsonObjectParser())
         .setResponseInterceptor(
             response -> quickestReplyNanos.accumulateAndGet(System.nanoTime() - start, Math::min))
@@ -174,6 +179,18 @@ public final class Rest {
               }
               return again;
             });
+  }
+
+  /** Left to the library, JSON is written twice, to learn its length, and without a buffer. */
+  private static void encodeJson(HttpRequest request) throws IOException {
+    if (request.getContent() instanceof JsonHttpContent json) {
+      StringBuilder text = new StringBuilder();
+      try (JsonGenerator out =
+          json.getJsonFactory().createJsonGenerator(CharStreams.asWriter(text))) {
+        out.serialize(json.getData());
+      }
+      request.setContent(ByteArrayContent.fromString(json.getType(), text.toString()));
+    }
   }
 
   private void authorize(HttpRequest request) throws ServiceError {
