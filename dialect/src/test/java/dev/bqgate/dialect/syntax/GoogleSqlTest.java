@@ -152,7 +152,7 @@ class GoogleSqlTest {
         .isEqualTo("a");
     for (String sql :
         List.of(
-            "a + ".repeat(1400) + "a",
+            "a + ".repeat(440) + "a",
             "a OR ".repeat(20_000) + "a",
             "f(".repeat(150) + ")".repeat(150))) {
       assertThat(SqlPrinter.print(GoogleSql.parseExpression(sql))).isEqualToIgnoringWhitespace(sql);

@@ -41,7 +41,7 @@ source
   | ('TABLE_DATE_RANGE' | strict='TABLE_DATE_RANGE_STRICT')
     '(' tableName ',' expression ',' expression ')'                               # dateRange
   | 'TABLE_QUERY' '(' tableName ',' STRING ')'                                    # tableQuery
-  | WORD '(' (aliasedSource | query) (',' expression)* ')'                        # tableFunction
+  | WORD '(' (aliasedSource (',' expression)* | query) ')'                        # tableFunction
   ;
 
 tableName : QUOTED_NAME | tablePart (('.' | ':' | '-') tablePart)* '.'? ;

@@ -80,11 +80,21 @@ public final class Coercions {
   /** The values in one type, as comparisons and the branches of a conditional need them. */
   public List<Value> unify(List<Value> values) {
     Type common = commonType(values);
+    boolean withDate = common == Type.STRING && values.stream().anyMatch(Coercions::looksLikeADate);
+    boolean withWords =
+        values.stream()
+            .anyMatch(
+                value ->
+                    value.sql() instanceof Expression.StringLiteral text
+                        && !text.value().matches("[-+.\\deE]+"));
     List<Value> unified = new ArrayList<>();
     for (Value value : values) {
+      if (withDate || withWords) {
+        value.type().ruleOutNumber(withDate ? Type.TIMESTAMP : Type.STRING);
+      }
       boolean alreadyFits =
           value.type().isUnknown()
-              ? values.stream().anyMatch(Coercions::looksLikeADate) && common == Type.STRING
+              ? withDate
               : value.sql() instanceof Expression.StringLiteral && common.kind() == Type.Kind.OTHER;
       Type target = value.type().isUnknown() && common.isNumber() ? Type.NUMBER : common;
       unified.add(value.with(alreadyFits ? value.sql() : to(value, target).sql(), common));

@@ -4,6 +4,7 @@ import dev.bqgate.dialect.type.SqlType;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The type of a legacy value. The constants compare by identity. Each column of an inferred schema
@@ -46,6 +47,7 @@ public final class Type {
   private final Kind kind;
   private final SqlType sql;
   private Type suggested = this;
+  private @Nullable Type ifAlsoANumber;
 
   private Type(Kind kind, SqlType sql) {
     this.kind = kind;
@@ -86,9 +88,21 @@ public final class Type {
     }
   }
 
+  /**
+   * Records a comparison with a string constant that is no number. Were the value taken for a
+   * number, that comparison would never hold.
+   *
+   * @param type what the value must be if the query also computes with it
+   */
+  public void ruleOutNumber(Type type) {
+    if (isUnknown()) {
+      ifAlsoANumber = type;
+    }
+  }
+
   /** The best suggestion so far, or this type if there was none. */
   public Type suggested() {
-    return suggested;
+    return suggested.isNumber() && ifAlsoANumber != null ? ifAlsoANumber : suggested;
   }
 
   @Override

@@ -19,14 +19,11 @@ import dev.bqgate.dialect.syntax.tree.SelectItem;
 import dev.bqgate.dialect.syntax.tree.SortKey;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** Builds subqueries over the elements of repeated levels, honouring the filters on them. */
 final class Elements {
   /** Left-joined to an array, it makes an empty array one NULL element, as legacy SQL sees it. */
   static final FromItem ONE_ROW = new FromItem.Unnest(Position.NONE, Sql.of("[1]"), null, null);
-
-  private static final Set<String> NULL_TOLERANT = Set.of("IF", "IFNULL", "COALESCE");
 
   private final Context context;
 
@@ -43,7 +40,7 @@ final class Elements {
       List<SelectItem> items, List<Level> path, List<Expression> inputs, Position at) {
     List<Expression> conditions = conditions(path, at);
     boolean skipsNull =
-        inputs.stream().allMatch(input -> isNullWithout(path, input))
+        areNullWithout(path, inputs)
             || conditions.stream().anyMatch(condition -> rejectsNull(path, condition));
     FromItem from = skipsNull ? null : ONE_ROW;
     for (Level level : path) {
@@ -154,8 +151,17 @@ final class Elements {
     if (node instanceof Expression.Path field) {
       return path.stream().anyMatch(level -> level.owns(field));
     }
+    if (node instanceof Expression.Call call && call.name().equals("IF")) {
+      List<Expression> parts = call.arguments();
+      return isNullWithout(path, parts.get(2))
+          && (isNullWithout(path, parts.get(0)) || isNullWithout(path, parts.get(1)));
+    }
     if (node instanceof Expression.Logical logical) {
-      return logical.operands().stream().allMatch(operand -> isNullWithout(path, operand));
+      return areNullWithout(path, logical.operands());
+    }
+    if (node instanceof Expression.Call call
+        && (call.name().equals("IFNULL") || call.name().equals("COALESCE"))) {
+      return areNullWithout(path, call.arguments());
     }
     boolean firstDecides =
         node instanceof Expression.Between
@@ -166,7 +172,7 @@ final class Elements {
             || node instanceof Expression.Unary
             || node instanceof Expression.Cast
             || node instanceof Expression.Extract
-            || (node instanceof Expression.Call call && !NULL_TOLERANT.contains(call.name()));
+            || node instanceof Expression.Call;
     if (firstDecides || anyDecides) {
       for (Node operand : firstDecides ? node.children().subList(0, 1) : node.children()) {
         if (isNullWithout(path, operand)) {
@@ -174,6 +180,10 @@ final class Elements {
         }
       }
     }
-    return false;
+    return node instanceof Expression.NullLiteral;
+  }
+
+  private static boolean areNullWithout(List<Level> path, List<Expression> all) {
+    return all.stream().allMatch(one -> isNullWithout(path, one));
   }
 }

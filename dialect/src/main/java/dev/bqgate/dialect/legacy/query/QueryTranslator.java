@@ -34,11 +34,14 @@ public final class QueryTranslator {
   /** As in BigQuery. This also ends a cycle of views. */
   private static final int MAX_VIEW_DEPTH = 16;
 
+  private static final int MAX_SELECT_DEPTH = 100;
+
   private final Context context;
   private final Catalog catalog;
   private final @Nullable String project;
   private final List<Statement> functions;
   private final int viewDepth;
+  private int selectDepth;
 
   /** The project is that of tables named without one, or null to leave them so. */
   public QueryTranslator(Context context, Catalog catalog, @Nullable String project) {
@@ -59,7 +62,13 @@ public final class QueryTranslator {
   }
 
   public Relation select(LegacyQuery query, Output output) {
-    return SelectTranslator.translate(this, query, output);
+    if (++selectDepth > MAX_SELECT_DEPTH) {
+      throw new TranslationException(
+          "Subqueries and views are nested more than " + MAX_SELECT_DEPTH + " deep", query.at());
+    }
+    Relation rows = SelectTranslator.translate(this, query, output);
+    selectDepth--;
+    return rows;
   }
 
   /** The temporary functions that the queries translated so far need. */
@@ -138,8 +147,10 @@ public final class QueryTranslator {
         throw new TranslationException(
             "IGNORE CASE applies to a whole query. Replace the view first", at);
       }
-      return new QueryTranslator(context, catalog, path.project(), functions, viewDepth + 1)
-          .select(view.query(), Output.NESTED);
+      QueryTranslator inView =
+          new QueryTranslator(context, catalog, path.project(), functions, viewDepth + 1);
+      inView.selectDepth = selectDepth;
+      return inView.select(view.query(), Output.NESTED);
     } catch (SyntaxException e) {
       throw new TranslationException("In the view " + path + ": " + e.getMessage(), at);
     } catch (TranslationException e) {

@@ -232,10 +232,11 @@ final class Wildcards {
         "The check for a missing day reads INFORMATION_SCHEMA, and runs only if some table in the range has rows.");
     Expression present =
         Sql.of(
-            "table_name BETWEEN CONCAT(@a, @b) AND CONCAT(@a, @c) AND LENGTH(table_name) = LENGTH(@a) + 8",
+            "table_name BETWEEN CONCAT(@a, @b) AND CONCAT(@a, @c) AND LENGTH(table_name) = @d",
             Sql.string(prefix.table()),
             suffix(first),
-            suffix(last));
+            suffix(last),
+            Sql.integer(prefix.table().length() + 8L));
     FromItem tables =
         Relation.table(prefix.sibling("INFORMATION_SCHEMA.TABLES"), Shape.of(List.of()), at).from();
     Expression count =

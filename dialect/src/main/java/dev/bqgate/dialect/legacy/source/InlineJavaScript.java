@@ -29,7 +29,13 @@ public final class InlineJavaScript {
   private static final int MAX_NESTING = 15;
 
   private static final String WRAPPER =
-      "var rows = []; (%s\n)(JSON.parse(row_json), function (row) { rows.push(JSON.parse(JSON.stringify(row))); }); return rows;";
+      """
+
+      var rows = [];
+      var legacyFunction = %s;
+      legacyFunction(JSON.parse(row_json), function (row) { rows.push(JSON.parse(JSON.stringify(row))); });
+      return rows;
+      """;
 
   private final LegacySource.JavaScript script;
   private final String name;
@@ -45,7 +51,7 @@ public final class InlineJavaScript {
   }
 
   public Statement declaration() {
-    String code = WRAPPER.formatted(script.code().strip().replaceFirst(";$", ""));
+    String code = WRAPPER.formatted(script.code().strip());
     return new Statement.CreateFunction(
         Position.NONE,
         CreateMode.CREATE,

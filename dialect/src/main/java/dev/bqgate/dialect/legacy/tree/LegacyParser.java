@@ -56,21 +56,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses legacy SQL into its tree. Text that is not legacy SQL gives a {@link SyntaxException}. */
 public final class LegacyParser {
-  /** Each level of quoting doubles the backslashes, so real queries never come near this. */
-  private static final int MAX_EMBEDDING = 8;
 
   /** BigQuery nests records 15 deep, and each join can add a qualifier. */
   private static final int MAX_DOTS = 32;
 
   private final Notes notes;
   private final @Nullable Position anchor;
-  private final int embedding;
+  private final boolean inFilter;
+
   private final LegacyExpressionBuilder expressions;
 
-  private LegacyParser(Notes notes, @Nullable Position anchor, int embedding) {
+  private LegacyParser(Notes notes, @Nullable Position anchor, boolean inFilter) {
+    this.inFilter = inFilter;
     this.notes = notes;
     this.anchor = anchor;
-    this.embedding = embedding;
+
     this.expressions = new LegacyExpressionBuilder(this, notes);
   }
 
@@ -82,7 +82,7 @@ public final class LegacyParser {
   public static LegacyStatement parse(String sql, @Nullable Position anchor, Notes notes) {
     StatementContext tree = run(sql, LegacySqlParser::statement);
     return new LegacyStatement(
-        new LegacyParser(notes, anchor, 0).query(tree.query()), tree.ignoreCase != null);
+        new LegacyParser(notes, anchor, false).query(tree.query()), tree.ignoreCase != null);
   }
 
   /** Whether the text fits the grammar, whether or not it can be translated. */
@@ -249,13 +249,14 @@ public final class LegacyParser {
   }
 
   private LegacyExpression embedded(String literal, Position at) {
-    if (embedding == MAX_EMBEDDING) {
-      throw new TranslationException("TABLE_QUERY is nested too deeply", at);
+    if (inFilter) {
+      throw new TranslationException(
+          "The filter of TABLE_QUERY cannot hold another TABLE_QUERY", at);
     }
     try {
       WholeExpressionContext tree =
           run(LegacyStrings.decode(literal, at, notes), LegacySqlParser::wholeExpression);
-      return new LegacyParser(notes, at, embedding + 1).expressions.visit(tree.expression());
+      return new LegacyParser(notes, at, true).expressions.visit(tree.expression());
     } catch (SyntaxException e) {
       throw new TranslationException(
           "The filter of TABLE_QUERY is not an expression: " + e.problem(), at);

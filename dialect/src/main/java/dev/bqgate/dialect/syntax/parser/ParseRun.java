@@ -21,8 +21,11 @@ import org.jspecify.annotations.Nullable;
 public final class ParseRun {
   public static final int MAX_BRACKETS = 200;
 
-  /** The depth of the parse tree, where a bracket costs about six levels and an operator one. */
-  public static final int MAX_DEPTH = 1500;
+  /** Levels of operators, calls and clauses: few enough to walk recursively on a 1 MB stack. */
+  public static final int MAX_DEPTH = 450;
+
+  /** The parser enters several rules for each of those levels. */
+  private static final int MAX_RULE_DEPTH = 1500;
 
   private static final String TOO_DEEP = "The statement is nested too deeply";
 
@@ -60,7 +63,14 @@ public final class ParseRun {
         throw new SyntaxException(TOO_DEEP, at(level.get(0)));
       }
       List<ParserRuleContext> next = new ArrayList<>();
-      level.forEach(node -> next.addAll(node.getRuleContexts(ParserRuleContext.class)));
+      for (ParserRuleContext node : level) {
+        ParserRuleContext branching = node;
+        while (branching.getChildCount() == 1
+            && branching.getChild(0) instanceof ParserRuleContext only) {
+          branching = only;
+        }
+        next.addAll(branching.getRuleContexts(ParserRuleContext.class));
+      }
       level = next;
     }
   }
@@ -70,7 +80,7 @@ public final class ParseRun {
 
     @Override
     public void enterEveryRule(ParserRuleContext context) {
-      if (++depth > MAX_DEPTH) {
+      if (++depth > MAX_RULE_DEPTH) {
         throw new SyntaxException(TOO_DEEP, at(context));
       }
     }

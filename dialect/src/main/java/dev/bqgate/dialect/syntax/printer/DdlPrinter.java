@@ -157,4 +157,14 @@ final class DdlPrinter {
     return seq(
         "PRIMARY KEY", names(((Constraint.PrimaryKey) constraint).columns()), " NOT ENFORCED");
   }
+
+  /** The body of a function in another language, with its lines as they are if quoting allows. */
+  static String code(String code) {
+    boolean verbatim =
+        !code.contains("'''")
+            && !code.endsWith("'")
+            && !code.endsWith("\\")
+            && code.chars().noneMatch(c -> Character.isISOControl(c) && c != '\n' && c != '\t');
+    return verbatim ? "r'''" + code + "'''" : Literals.string(code);
+  }
 }

@@ -273,11 +273,14 @@ final class ExpressionPrinter implements Expression.Visitor<Doc> {
   @Override
   public Doc visit(Between node) {
     return group(
-        predicate(
-            node.operand(),
-            node.negated(),
-            "BETWEEN",
-            seq(operand(node.low()), indent(LINE, "AND ", operand(node.high())))));
+        operand(node.operand()),
+        indent(
+            LINE,
+            node.negated() ? "NOT BETWEEN " : "BETWEEN ",
+            operand(node.low()),
+            LINE,
+            "AND ",
+            operand(node.high())));
   }
 
   @Override

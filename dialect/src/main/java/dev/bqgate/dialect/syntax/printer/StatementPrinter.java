@@ -196,7 +196,7 @@ final class StatementPrinter implements Statement.Visitor<Doc> {
         " AS ",
         node.language() == null
             ? bracket("(", expression(node.body()), ")")
-            : expression(node.body()));
+            : DdlPrinter.code(node.bodyText()));
   }
 
   @Override
