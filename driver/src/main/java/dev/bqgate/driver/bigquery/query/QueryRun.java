@@ -148,7 +148,7 @@ final class QueryRun {
     QueryRequest request = request(configuration);
     Retries.Backoff backoff = rest.retries().backoff();
     cancellation.check();
-    while (true) {
+    for (int refusals = 0; ; ) {
       Page page = new Page();
       try {
         rest.stream(
@@ -165,10 +165,14 @@ final class QueryRun {
         if (job != null) {
           return new Page();
         }
-        mayHaveRun =
-            error.isPassing()
-                ? mayHaveRun || error.leavesOutcomeOpen()
-                : mayHaveRun && error.status() != 400;
+        // A 400 is the statement's own failure. Other refusals say nothing of an earlier try.
+        mayHaveRun = error.leavesOutcomeOpen() || (mayHaveRun && error.status() != 400);
+        // If it was the job that failed, its request id may only replay that. A new id is safe for
+        // a statement that cannot have run, and for a read that keeps failing.
+        if (error.status() > 0
+            && (!mayHaveRun || (query.kind() == StatementKind.QUERY && ++refusals > 1))) {
+          request.setRequestId(UUID.randomUUID().toString());
+        }
         // Only a request that insists on a job is answered with the first one's job.
         request.setJobCreationMode(REQUIRED);
         backoff.retryOrThrow(error, cancellation);
