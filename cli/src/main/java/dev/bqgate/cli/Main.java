@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
       SqlCommand.class,
       QueryCommand.class,
       TranslateCommand.class,
+      LoadCommand.class,
       RunCommand.class,
       PreviewCommand.class,
       ServeCommand.class,

@@ -28,14 +28,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Files or records that reach the table together, through any number of load jobs. */
 final class Load implements AutoCloseable {
-  private static final Pattern LINE_NUMBER =
-      Pattern.compile("line_number: (\\d{1,18})(?: byte_offset_to_start_of_line: \\d+)?");
-
   private final Target target;
   private final LoadOptions options;
   private final StagedWrite write;
@@ -74,15 +69,15 @@ final class Load implements AutoCloseable {
     } else if (isUnsettled()) {
       job.setAutodetect(true);
     }
-    Function<String, String> located = message -> locate(message, spool);
+    SpoolErrors errors = new SpoolErrors(spool);
     try {
       count(
           staging.load(job, out -> spool.open().transferTo(out)),
           spool.files(),
-          located,
-          error -> origin(error, spool));
+          errors::restate,
+          error -> errors.origin(error.getMessage()).map(Place::file));
     } catch (SQLException e) {
-      throw reworded(e, located.apply(String.valueOf(e.getMessage())));
+      throw reworded(e, errors.restate(String.valueOf(e.getMessage())));
     }
   }
 
@@ -192,26 +187,6 @@ final class Load implements AutoCloseable {
           named.size() == bad ? named : files);
     }
     options.requireTolerable(rejections);
-  }
-
-  private static Optional<String> origin(ErrorProto error, Spool spool) {
-    Matcher line = LINE_NUMBER.matcher(error.getMessage());
-    return line.find()
-        ? spool.origin(Long.parseLong(line.group(1))).map(Place::file)
-        : Optional.empty();
-  }
-
-  /** Turns the spool's line numbers in BigQuery's message into the user's. */
-  private static String locate(String message, Spool spool) {
-    return LINE_NUMBER
-        .matcher(message)
-        .replaceAll(
-            line ->
-                Matcher.quoteReplacement(
-                    spool
-                        .origin(Long.parseLong(line.group(1)))
-                        .map(place -> place + ":")
-                        .orElse("")));
   }
 
   static SQLException reworded(SQLException failure, String message) {

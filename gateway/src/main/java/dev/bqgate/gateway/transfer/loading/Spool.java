@@ -94,6 +94,21 @@ final class Spool implements AutoCloseable {
     return Channels.newInputStream(file.position(0));
   }
 
+  /** The line of the spool that a byte is in. */
+  long lineAt(long offset) throws IOException {
+    InputStream in = open();
+    byte[] block = new byte[1 << 16];
+    long line = 1;
+    for (int count;
+        (count = in.readNBytes(block, 0, (int) Math.min(block.length, offset))) > 0;
+        offset -= count) {
+      for (int i = 0; i < count; i++) {
+        line += block[i] == '\n' ? 1 : 0;
+      }
+    }
+    return line;
+  }
+
   /** Where a line of the spool came from. */
   Optional<Place> origin(long line) {
     Map.Entry<Long, Place> jump = jumps.floorEntry(line);

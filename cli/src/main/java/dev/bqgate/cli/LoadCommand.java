@@ -1,0 +1,199 @@
+package dev.bqgate.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.bqgate.dialect.syntax.Literals;
+import dev.bqgate.dialect.type.Field;
+import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.driver.BqgateDriver;
+import dev.bqgate.driver.backend.Backend;
+import dev.bqgate.driver.backend.Cancellation;
+import dev.bqgate.driver.backend.Request;
+import dev.bqgate.driver.backend.Result;
+import dev.bqgate.driver.backend.Results;
+import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.driver.batch.Batch;
+import dev.bqgate.driver.batch.BatchStream;
+import dev.bqgate.driver.option.Options;
+import dev.bqgate.driver.option.Settings;
+import dev.bqgate.gateway.Gateway;
+import dev.bqgate.gateway.config.Home;
+import dev.bqgate.gateway.procedure.Argument;
+import dev.bqgate.gateway.procedure.Arguments;
+import dev.bqgate.gateway.transfer.loading.LoadFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "load",
+    description = "Loads files or standard input into BigQuery.",
+    abbreviateSynopsis = true,
+    sortOptions = false,
+    modelTransformer = LoadCommand.ProcedureOptions.class)
+final class LoadCommand implements Callable<Integer> {
+  private static final String SOURCE = "source";
+
+  @Parameters(
+      paramLabel = "FILE",
+      description =
+          "A path, a glob, a gs:// URI, or - for standard input, which is the default. With a"
+              + " gateway's --url, paths are in its files folder.")
+  private List<String> files = List.of("-");
+
+  @Mixin private ConnectionOptions connection = new ConnectionOptions();
+
+  @Spec private @Nullable CommandSpec command;
+
+  private final Cancellation cancellation = new Cancellation();
+
+  /** Gives the command an option for each argument of {@code load_files}. */
+  static final class ProcedureOptions implements IModelTransformer {
+    @Override
+    public CommandSpec transform(CommandSpec spec) {
+      for (Argument<?> argument : LoadFiles.confined().arguments()) {
+        if (!argument.name().equals(SOURCE)) {
+          String byDefault =
+              argument.defaultText() == null ? "" : " Default: " + argument.defaultText();
+          spec.addOption(
+              OptionSpec.builder(optionName(argument))
+                  .type(argument.type().equals(SqlType.BOOL) ? Boolean.class : String.class)
+                  .paramLabel("VALUE")
+                  .required(argument.isRequired())
+                  .description((argument.help() + byDefault).replace("`", "").replace("%", "%%"))
+                  .build());
+        }
+      }
+      return spec;
+    }
+  }
+
+  private static String optionName(Argument<?> argument) {
+    return "--" + argument.name().replace('_', '-');
+  }
+
+  @Override
+  public Integer call() throws SQLException, IOException {
+    Settings settings = connection.settings();
+    Arguments arguments = arguments(files);
+    Interruption signal = new Interruption(cancellation::cancel);
+    try (signal) {
+      if (!connection.isRemote()) {
+        loadHere(arguments, settings);
+      } else if (files.contains("-")) {
+        throw usage(
+            "Standard input cannot reach a gateway at --url. Name files in its files folder or in Cloud Storage.");
+      } else {
+        loadThere(arguments, settings, text -> text);
+      }
+    }
+    return 0;
+  }
+
+  private void loadHere(Arguments arguments, Settings settings) throws SQLException, IOException {
+    Path home = settings.get(Options.HOME).map(Home::path).orElse(Home.defaultDirectory());
+    Gateway gateway;
+    try {
+      gateway = Gateway.open(home, settings);
+    } catch (SQLException e) {
+      if (!SqlState.IN_USE.matches(e) || settings.mode() != Settings.Mode.EMBEDDED) {
+        throw e;
+      }
+      loadBeside(Home.at(home), arguments, settings);
+      return;
+    }
+    try (gateway;
+        BatchStream result = gateway.callAsOwner(arguments, settings, cancellation)) {
+      report(result, text -> text);
+    }
+  }
+
+  /** A server has the home open, and reads only what is in its files folder. */
+  private void loadBeside(Home home, Arguments arguments, Settings settings)
+      throws SQLException, IOException {
+    if (files.contains("-") && arguments.texts().containsKey("period")) {
+      throw usage(
+          "A gateway is running on this home, and cannot follow a stream for --period. Use another --home.");
+    }
+    try (HandedFiles handed = new HandedFiles(home)) {
+      try {
+        loadThere(arguments(handed.copy(files, System.in)), settings, handed::withOwnNames);
+      } catch (SQLException e) {
+        throw new SQLException(
+            handed.withOwnNames(String.valueOf(e.getMessage())), e.getSQLState(), e);
+      }
+    }
+  }
+
+  private void loadThere(Arguments arguments, Settings settings, UnaryOperator<String> names)
+      throws SQLException {
+    String call =
+        arguments.texts().entrySet().stream()
+            .map(argument -> argument.getKey() + " => " + Literals.string(argument.getValue()))
+            .collect(joining(", ", "CALL bqgate.load_files(", ")"));
+    try (Backend backend = BqgateDriver.openBackend(settings);
+        Results results = backend.execute(Request.of(call), cancellation);
+        BatchStream result = ((Result.Rows) requireNonNull(results.next())).batches()) {
+      report(result, names);
+    }
+  }
+
+  private Arguments arguments(List<String> sources) {
+    Map<String, String> texts = new LinkedHashMap<>(Map.of(SOURCE, String.join("\n", sources)));
+    for (Argument<?> argument : LoadFiles.confined().arguments()) {
+      OptionSpec option = requireNonNull(command).findOption(optionName(argument));
+      Object value = option == null ? null : option.getValue();
+      if (value != null) {
+        texts.put(argument.name(), value.toString());
+      }
+    }
+    try {
+      return Arguments.of(LoadFiles.local(System.in), texts);
+    } catch (SQLException e) {
+      throw usage(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void report(BatchStream result, UnaryOperator<String> names) throws SQLException {
+    Batch row = requireNonNull(result.next());
+    Map<String, String> cells = new LinkedHashMap<>();
+    for (Field field : result.fields()) {
+      String text = row.column(result.fields().indexOf(field)).text(0);
+      if (text != null) {
+        cells.put(field.name(), text);
+      }
+    }
+    var commandLine = requireNonNull(command).commandLine();
+    for (String detail : List.of("rejected", "notes")) {
+      cells
+          .getOrDefault(detail, "")
+          .lines()
+          .forEach(line -> commandLine.getErr().println(detail + ": " + names.apply(line)));
+    }
+    commandLine
+        .getOut()
+        .println(
+            "Rows loaded: %s. Rejected: %s. Files: %s."
+                .formatted(
+                    cells.get("rows_written"), cells.get("rows_rejected"), cells.get("files")));
+  }
+
+  private ParameterException usage(String message) {
+    return new ParameterException(requireNonNull(command).commandLine(), message);
+  }
+}
