@@ -20,6 +20,7 @@ import java.util.Set;
  * @param limits the limits of each user who has none of their own
  * @param serviceAccounts the accounts that a procedure may be asked to impersonate
  * @param maxJoinBytes the most that one query may upload from attached databases
+ * @param joinDataset where those rows go, as {@code [project.]dataset}
  */
 public record Config(
     Map<String, String> bigQuery,
@@ -30,7 +31,8 @@ public record Config(
     Limits limits,
     List<String> serviceAccounts,
     Notifications notifications,
-    long maxJoinBytes) {
+    long maxJoinBytes,
+    Optional<String> joinDataset) {
 
   /** The H2 database that is always attached. */
   public static final String LOCAL = "local";
@@ -51,7 +53,8 @@ public record Config(
                 "limits",
                 "service_accounts",
                 "notifications",
-                "max_join_bytes");
+                "max_join_bytes",
+                "join_dataset");
     Optional<DatabaseConfig> state =
         file.has("state") ? Optional.of(readState(file.section("state"))) : Optional.empty();
     Map<String, String> bigQuery = file.section("bigquery").asMap();
@@ -65,7 +68,8 @@ public record Config(
         Limits.read(file.section("limits"), Limits.NONE),
         file.texts("service_accounts"),
         Notifications.read(file.section("notifications")),
-        file.value("max_join_bytes", Quantities::bytes).orElse(1_000_000_000L));
+        file.value("max_join_bytes", Quantities::bytes).orElse(1_000_000_000L),
+        file.text("join_dataset"));
   }
 
   private static DatabaseConfig readState(Section section) throws ConfigException {

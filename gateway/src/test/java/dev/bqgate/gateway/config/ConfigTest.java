@@ -73,7 +73,8 @@ class ConfigTest {
 
   @Test
   void aDoubledDollarSignIsNotAVariable() throws Exception {
-    assertThat(read("bigquery: {Labels: '$${a}'}").bigQuery()).containsEntry("Labels", "${a}");
+    assertThat(read("bigquery: {RequestReason: '$${a}'}").bigQuery())
+        .containsEntry("RequestReason", "${a}");
   }
 
   @ParameterizedTest
@@ -94,6 +95,7 @@ class ConfigTest {
           databases:~  a:~    url: hunter2        | databases.a.url must be a JDBC URL
           databases:~  Local:~    url: jdbc:h2:x  | databases.Local has a name that is already in use
           databases:~  a-b:~    url: jdbc:h2:x    | databases.a-b needs a name of letters
+          bigquery:~  ProjetId: p                 | line 2: bigquery.ProjetId is refused
           state:~  url: jdbc:mysql://x/y          | state.url must be a PostgreSQL URL
           state:~  password: 'hunter2             | not valid YAML
           notifications:~  pubsub_topic: runs     | must have the form projects/PROJECT/topics/TOPIC
