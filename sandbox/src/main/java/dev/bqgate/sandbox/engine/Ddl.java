@@ -1,0 +1,438 @@
+package dev.bqgate.sandbox.engine;
+
+import static dev.bqgate.sandbox.engine.store.Failures.invalidQuery;
+import static dev.bqgate.sandbox.fault.ApiException.notImplemented;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import dev.bqgate.dialect.syntax.printer.SqlPrinter;
+import dev.bqgate.dialect.syntax.statement.ColumnDefinition;
+import dev.bqgate.dialect.syntax.statement.CreateMode;
+import dev.bqgate.dialect.syntax.statement.ObjectKind;
+import dev.bqgate.dialect.syntax.statement.Option;
+import dev.bqgate.dialect.syntax.statement.Statement;
+import dev.bqgate.dialect.syntax.tree.Node;
+import dev.bqgate.dialect.syntax.tree.ObjectName;
+import dev.bqgate.dialect.syntax.tree.Query;
+import dev.bqgate.dialect.type.Field;
+import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.dialect.type.TableName;
+import dev.bqgate.sandbox.engine.catalog.Catalog;
+import dev.bqgate.sandbox.engine.catalog.Routines;
+import dev.bqgate.sandbox.engine.catalog.Schemas;
+import dev.bqgate.sandbox.engine.catalog.Table;
+import dev.bqgate.sandbox.engine.compile.Compiler;
+import dev.bqgate.sandbox.engine.function.Typed;
+import dev.bqgate.sandbox.engine.store.Rows;
+import dev.bqgate.sandbox.fault.ApiException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs CREATE and DROP. A dry run stops short of changing the catalog. */
+final class Ddl {
+  private final Job job;
+  private final Catalog catalog;
+  private final Compiler compiler;
+  private final DdlOptions options;
+  private final TableDefinitions definitions;
+
+  Ddl(Job job) {
+    this.job = job;
+    this.catalog = job.catalog();
+    this.compiler = job.newCompiler();
+    this.options = new DdlOptions(job, compiler);
+    this.definitions = new TableDefinitions(job);
+  }
+
+  private static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  /** A dataset's name, as that of a table without its last part. */
+  static TableName datasetName(Job job, ObjectName name) {
+    return new TableName(
+        name.parts().size() > 1 ? name.parts().get(0) : job.project(),
+        Iterables.getLast(name.parts()),
+        "");
+  }
+
+  static ObjectNode datasetReference(TableName name) {
+    return Table.reference(name).without("tableId");
+  }
+
+  /** A transaction may create and drop only temporary objects. */
+  static void requireOutsideTransaction(Job job, Node statement, TableName name) {
+    if (job.session.transaction != null && !name.equals(job.session.temporary(name.table()))) {
+      throw invalidQuery(
+          statement, "DDL statements on permanent objects are not supported in a transaction");
+    }
+  }
+
+  /** What CREATE does about an object: CREATE, REPLACE or SKIP. */
+  private String operation(
+      Node statement, CreateMode mode, boolean exists, String kind, TableName name) {
+    requireOutsideTransaction(job, statement, name);
+    if (exists && mode == CreateMode.CREATE) {
+      throw ApiException.duplicate(kind + " " + Table.id(name).replaceFirst("\\.$", ""));
+    }
+    return !exists ? "CREATE" : mode == CreateMode.OR_REPLACE ? "REPLACE" : "SKIP";
+  }
+
+  private boolean applies(String operation) {
+    return !job.request.dryRun && !operation.equals("SKIP");
+  }
+
+  Outcome create(Statement.CreateSchema create) {
+    TableName name = datasetName(job, create.name());
+    ObjectNode definition =
+        options.apply(object().put("location", job.location()), create.options());
+    return catalog.exclusively(
+        () -> {
+          String operation =
+              operation(
+                  create,
+                  create.mode(),
+                  catalog.findDataset(name.project(), name.dataset()).isPresent(),
+                  "Dataset",
+                  name);
+          if (applies(operation)) {
+            catalog.createDataset(name.project(), name.dataset(), definition);
+          }
+          return new Outcome("CREATE_SCHEMA")
+              .performed(operation, "Dataset", datasetReference(name));
+        });
+  }
+
+  Outcome create(Statement.CreateTable create) {
+    TableName name =
+        create.temporary()
+            ? job.temporary(Iterables.getLast(create.name().parts()))
+            : job.qualify(create.name());
+    Outcome outcome =
+        new Outcome(create.query() == null ? "CREATE_TABLE" : "CREATE_TABLE_AS_SELECT");
+    Statement.TableOrigin origin = create.origin();
+    if (origin != null && origin.kind() == Statement.OriginKind.SNAPSHOT) {
+      throw notImplemented("table snapshots");
+    }
+    Table model = origin == null ? null : job.table(job.qualify(origin.table()));
+    ObjectNode definition =
+        model == null
+            ? withColumns(create.columns())
+            : model
+                .definition()
+                .deepCopy()
+                .without(
+                    List.of(
+                        "view", "materializedView", "externalDataConfiguration", "expirationTime"));
+    List<Field> declared = Schemas.fields(definition.path("schema"));
+    Query query = create.query();
+    Compiler.Plan plan =
+        query == null
+            ? null
+            : declared.isEmpty() ? compiler.plan(query) : compiler.plan(query, declared);
+    if (declared.isEmpty()) {
+      if (plan == null || query == null) {
+        throw invalidQuery(create, "No column definitions in CREATE TABLE");
+      }
+      definition.set("schema", Schemas.json(TableDefinitions.named(query, plan.fields())));
+    }
+    options.layout(definition, create.partitionBy(), create.clusterBy());
+    create.constraints().forEach(constraint -> options.constraint(name, definition, constraint));
+    return createTable(
+        create,
+        create.mode(),
+        name,
+        options.apply(definition, create.options()),
+        outcome,
+        complete -> {
+          Rows none = definitions.noRows(complete);
+          if (plan != null) {
+            if (none.fields().size() > plan.fields().size()) {
+              throw invalidQuery(
+                  create, "CREATE TABLE AS SELECT cannot partition by ingestion time");
+            }
+            return new Queries(job, compiler).run(plan.sql(), none.fields(), outcome);
+          }
+          if (model == null || origin == null || origin.kind() == Statement.OriginKind.LIKE) {
+            return none;
+          }
+          Object asOf =
+              origin.asOf() == null ? null : compiler.evaluate(origin.asOf(), SqlType.TIMESTAMP);
+          return (asOf instanceof Instant time
+                  ? model.versionAt(time, job.now()).rows()
+                  : model.stored())
+              .as(none.fields())
+              .stored();
+        });
+  }
+
+  Outcome create(Statement.CreateExternalTable create) {
+    ObjectNode definition = options.apply(withColumns(create.columns()), create.options());
+    definition
+        .withObjectProperty("externalDataConfiguration")
+        .put("autodetect", create.columns().isEmpty());
+    return createTable(
+        create,
+        create.mode(),
+        job.qualify(create.name()),
+        definitions.withDerivedSchema(definition),
+        new Outcome("CREATE_EXTERNAL_TABLE"),
+        definitions::noRows);
+  }
+
+  Outcome create(Statement.CreateView create) {
+    ObjectNode definition =
+        object()
+            .set("schema", Schemas.json(definitions.viewFields(create.query(), create.columns())));
+    ObjectNode view =
+        definition
+            .putObject(create.materialized() ? "materializedView" : "view")
+            .put("query", create.queryText());
+    if (!create.materialized()) {
+      view.put("useLegacySql", false).put("useExplicitColumnNames", !create.columns().isEmpty());
+    }
+    options.layout(definition, create.partitionBy(), create.clusterBy());
+    return createTable(
+        create,
+        create.mode(),
+        job.qualify(create.name()),
+        options.apply(definition, create.options()),
+        new Outcome(create.materialized() ? "CREATE_MATERIALIZED_VIEW" : "CREATE_VIEW"),
+        definitions::noRows);
+  }
+
+  private ObjectNode withColumns(List<ColumnDefinition> columns) {
+    ObjectNode definition = object();
+    definition.withArray("/schema/fields").addAll(columns.stream().map(options::column).toList());
+    return definition;
+  }
+
+  private Outcome createTable(
+      Statement statement,
+      CreateMode mode,
+      TableName name,
+      ObjectNode given,
+      Outcome outcome,
+      Function<ObjectNode, Rows> contents) {
+    job.dataset(name.project(), name.dataset());
+    ObjectNode definition = catalog.define(name, given);
+    outcome.fields = Schemas.fields(definition.path("schema"));
+    boolean skipped =
+        operation(statement, mode, catalog.findTable(name).isPresent(), "Table", name)
+            .equals("SKIP");
+    Rows rows = skipped ? definitions.noRows(definition) : contents.apply(definition);
+    return catalog.exclusively(
+        () -> {
+          Optional<Table> old = catalog.findTable(name);
+          String operation =
+              skipped ? "SKIP" : operation(statement, mode, old.isPresent(), "Table", name);
+          if (operation.equals("REPLACE")) {
+            checkReplacement(old.orElseThrow(), Table.create(name, definition, rows, job.now()));
+          }
+          if (applies(operation)) {
+            job.cancellation.check();
+            outcome.destination = catalog.replace(name, definition, rows).name();
+          }
+          return outcome.performed(operation, "Table", Table.reference(name));
+        });
+  }
+
+  private static void checkReplacement(Table old, Table replacement) {
+    if (!old.type().equals(replacement.type())) {
+      throw ApiException.invalid(
+          Table.id(old.name())
+              + " is not allowed for this operation because it currently has type "
+              + old.type()
+              + ".");
+    }
+    Function<Table, List<JsonNode>> layout =
+        table ->
+            Stream.of(
+                    "/timePartitioning/type",
+                    "/timePartitioning/field",
+                    "/rangePartitioning/field",
+                    "/clustering/fields")
+                .map(table.definition()::at)
+                .toList();
+    if (!layout.apply(old).equals(layout.apply(replacement))) {
+      throw ApiException.invalid(
+          "Cannot replace a table with a different partitioning spec. Instead, DROP the table, and then recreate it.");
+    }
+  }
+
+  Outcome create(Statement.CreateFunction create, String sql) {
+    if (create.language() != null) {
+      throw notImplemented("functions in " + create.language());
+    }
+    if (create.parameters().stream().allMatch(parameter -> parameter.type() != null)) {
+      Map<String, Typed> parameters = new HashMap<>();
+      create
+          .parameters()
+          .forEach(
+              parameter ->
+                  parameters.put(
+                      parameter.name(), Typed.constant(requireNonNull(parameter.type()), null)));
+      compiler.body(create.body(), parameters);
+    }
+    TableName name =
+        create.temporary()
+            ? job.temporary(Iterables.getLast(create.name().parts()).toLowerCase(Locale.ROOT))
+            : job.qualify(create.name());
+    return createRoutine(create, create.mode(), name, sql, create.options(), "CREATE_FUNCTION");
+  }
+
+  Outcome create(Statement.CreateProcedure create, String sql) {
+    return createRoutine(
+        create,
+        create.mode(),
+        job.qualify(create.name()),
+        sql,
+        create.options(),
+        "CREATE_PROCEDURE");
+  }
+
+  private Outcome createRoutine(
+      Statement statement,
+      CreateMode mode,
+      TableName name,
+      String sql,
+      List<Option> given,
+      String type) {
+    boolean temporary = job.dataset(name.project(), name.dataset()).internal();
+    String operation =
+        operation(statement, mode, catalog.findRoutine(name).isPresent(), "Routine", name);
+    if (applies(operation) || (temporary && job.request.session == null)) {
+      List<Option> described =
+          given.stream().filter(option -> !option.name().equalsIgnoreCase("strict_mode")).toList();
+      catalog.putRoutine(
+          name, options.apply(Routines.resource(name, statement, sql, job.now()), described));
+    }
+    return new Outcome(type).performed(operation, "Routine", Routines.reference(name));
+  }
+
+  Outcome create(Statement.CreateRowAccessPolicy create) {
+    return catalog.exclusively(
+        () -> {
+          Table table = job.table(job.qualify(create.table()));
+          compiler.restrict(table.stored(), create.filter());
+          List<ObjectNode> policies = new ArrayList<>(table.rowAccessPolicies());
+          String operation =
+              operation(
+                  create,
+                  create.mode(),
+                  policies.removeIf(named(create.name())),
+                  "Row access policy " + create.name() + " on table",
+                  table.name());
+          ObjectNode reference = Table.reference(table.name()).put("policyId", create.name());
+          ObjectNode policy =
+              object()
+                  .put("filterPredicate", SqlPrinter.print(create.filter()))
+                  .put("creationTime", job.now().toString())
+                  .put("lastModifiedTime", job.now().toString());
+          policies.add(policy.set("rowAccessPolicyReference", reference));
+          if (applies(operation)) {
+            catalog.publish(now -> table.withPolicies(policies));
+          }
+          return new Outcome("CREATE_ROW_ACCESS_POLICY")
+              .performed(operation, "RowAccessPolicy", reference);
+        });
+  }
+
+  Outcome drop(Statement.DropRowAccessPolicy drop) {
+    return catalog.exclusively(
+        () -> {
+          Table table = job.table(job.qualify(drop.table()));
+          List<ObjectNode> kept =
+              table.rowAccessPolicies().stream().filter(named(drop.name()).negate()).toList();
+          String operation =
+              dropping(
+                  drop,
+                  kept.size() < table.rowAccessPolicies().size(),
+                  drop.ifExists() || drop.name() == null,
+                  "Row access policy " + drop.name() + " on table",
+                  table.name());
+          if (applies(operation)) {
+            catalog.publish(now -> table.withPolicies(kept));
+          }
+          return new Outcome("DROP_ROW_ACCESS_POLICY")
+              .performed(operation, "Table", Table.reference(table.name()));
+        });
+  }
+
+  private static Predicate<ObjectNode> named(@Nullable String name) {
+    return policy ->
+        name == null || policy.at("/rowAccessPolicyReference/policyId").asText().equals(name);
+  }
+
+  Outcome drop(Statement.Drop drop) {
+    Outcome outcome = new Outcome("DROP_" + drop.kind());
+    if (drop.kind() == ObjectKind.SCHEMA) {
+      TableName name = datasetName(job, drop.name());
+      String operation =
+          dropping(
+              drop,
+              catalog.findDataset(name.project(), name.dataset()).isPresent(),
+              drop.ifExists(),
+              "Dataset",
+              name);
+      if (applies(operation)) {
+        catalog.deleteDataset(name.project(), name.dataset(), drop.cascade());
+      }
+      return outcome.performed(operation, "Dataset", datasetReference(name));
+    }
+    TableName name = job.qualify(drop.name());
+    if (drop.kind() == ObjectKind.PROCEDURE || drop.kind().name().endsWith("FUNCTION")) {
+      String operation =
+          dropping(drop, catalog.findRoutine(name).isPresent(), drop.ifExists(), "Routine", name);
+      if (applies(operation)) {
+        catalog.deleteRoutine(name);
+      }
+      return outcome.performed(operation, "Routine", Routines.reference(name));
+    }
+    return catalog.exclusively(
+        () -> {
+          Optional<Table> table = catalog.findTable(name);
+          table.ifPresent(found -> requireKind(job.table(name), drop.kind()));
+          String operation = dropping(drop, table.isPresent(), drop.ifExists(), "Table", name);
+          if (applies(operation)) {
+            catalog.deleteTable(name);
+          }
+          return outcome.performed(operation, "Table", Table.reference(name));
+        });
+  }
+
+  static void requireKind(Table table, ObjectKind kind) {
+    if (!kind.name().startsWith(table.type())
+        && !(kind == ObjectKind.TABLE && table.type().equals("EXTERNAL"))) {
+      throw ApiException.invalid(
+          "Cannot act on "
+              + Table.id(table.name())
+              + " which has type "
+              + table.type()
+              + ". A "
+              + kind
+              + " was expected.");
+    }
+  }
+
+  private String dropping(
+      Statement statement, boolean exists, boolean ifExists, String kind, TableName name) {
+    requireOutsideTransaction(job, statement, name);
+    if (!exists && !ifExists) {
+      throw ApiException.notFound(kind + " " + Table.id(name).replaceFirst("\\.$", ""));
+    }
+    return exists ? "DROP" : "SKIP";
+  }
+}

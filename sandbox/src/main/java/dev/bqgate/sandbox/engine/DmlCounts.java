@@ -1,0 +1,8 @@
+package dev.bqgate.sandbox.engine;
+
+/** The rows that a DML statement affected. */
+public record DmlCounts(long inserted, long updated, long deleted) {
+  public long total() {
+    return inserted + updated + deleted;
+  }
+}

@@ -1,0 +1,7 @@
+package dev.bqgate.sandbox.engine;
+
+import dev.bqgate.dialect.type.SqlType;
+import org.jspecify.annotations.Nullable;
+
+/** A query parameter. A positional one has no name. */
+public record QueryParameter(@Nullable String name, SqlType type, @Nullable Object value) {}

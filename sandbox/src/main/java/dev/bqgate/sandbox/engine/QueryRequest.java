@@ -1,0 +1,86 @@
+package dev.bqgate.sandbox.engine;
+
+import dev.bqgate.sandbox.engine.catalog.Destination;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A statement or script, and the settings of its job. Each {@code with} method changes it. */
+public final class QueryRequest {
+  final String project;
+  final String sql;
+  List<QueryParameter> parameters = List.of();
+  String defaultProject;
+  @Nullable String defaultDataset;
+  @Nullable String location;
+  @Nullable String session;
+  @Nullable Destination destination;
+  @Nullable String jobId;
+  boolean dryRun;
+  boolean infersParameters;
+  long maximumBytesBilled = Long.MAX_VALUE;
+  Consumer<QueryResult> childListener = child -> {};
+
+  private QueryRequest(String project, String sql) {
+    this.project = project;
+    this.defaultProject = project;
+    this.sql = sql;
+  }
+
+  public static QueryRequest of(String project, String sql) {
+    return new QueryRequest(project, sql);
+  }
+
+  public QueryRequest withParameters(List<QueryParameter> values) {
+    parameters = values;
+    return this;
+  }
+
+  public QueryRequest withDefaultDataset(String datasetProject, String dataset) {
+    defaultProject = datasetProject;
+    defaultDataset = dataset;
+    return this;
+  }
+
+  public QueryRequest withLocation(String name) {
+    location = name;
+    return this;
+  }
+
+  public QueryRequest withSession(String id) {
+    session = id;
+    return this;
+  }
+
+  public QueryRequest withDestination(Destination table) {
+    destination = table;
+    return this;
+  }
+
+  public QueryRequest withJobId(String id) {
+    jobId = id;
+    return this;
+  }
+
+  public QueryRequest asDryRun() {
+    dryRun = true;
+    return this;
+  }
+
+  /** Has a dry run infer the types of parameters that were not given. */
+  public QueryRequest withUndeclaredParameters() {
+    infersParameters = true;
+    return this;
+  }
+
+  public QueryRequest withMaximumBytesBilled(long bytes) {
+    maximumBytesBilled = bytes;
+    return this;
+  }
+
+  /** The listener hears of each statement of a script that finishes, in order. */
+  public QueryRequest withChildListener(Consumer<QueryResult> listener) {
+    childListener = listener;
+    return this;
+  }
+}

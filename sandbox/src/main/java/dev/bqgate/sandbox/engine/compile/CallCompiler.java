@@ -1,0 +1,297 @@
+package dev.bqgate.sandbox.engine.compile;
+
+import static dev.bqgate.sandbox.engine.store.Failures.invalidQuery;
+import static dev.bqgate.sandbox.fault.ApiException.notImplemented;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
+import dev.bqgate.dialect.syntax.statement.RoutineParameter;
+import dev.bqgate.dialect.syntax.statement.Statement;
+import dev.bqgate.dialect.syntax.tree.Expression;
+import dev.bqgate.dialect.syntax.tree.QueryBody;
+import dev.bqgate.dialect.syntax.tree.SortKey;
+import dev.bqgate.dialect.syntax.tree.Window;
+import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.dialect.type.TypeKind;
+import dev.bqgate.sandbox.engine.catalog.Routines;
+import dev.bqgate.sandbox.engine.function.CallSite;
+import dev.bqgate.sandbox.engine.function.Casts;
+import dev.bqgate.sandbox.engine.function.Comparisons;
+import dev.bqgate.sandbox.engine.function.Conversions;
+import dev.bqgate.sandbox.engine.function.Library;
+import dev.bqgate.sandbox.engine.function.Typed;
+import dev.bqgate.sandbox.engine.function.library.Builtins;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles function calls: built-in, aggregate, analytic and the user's own. */
+final class CallCompiler {
+  private static final Set<String> NOW =
+      Set.of("CURRENT_TIMESTAMP", "CURRENT_DATE", "CURRENT_TIME", "CURRENT_DATETIME");
+  private static final Set<String> RANKING =
+      Set.of(
+          "RANK",
+          "DENSE_RANK",
+          "PERCENT_RANK",
+          "CUME_DIST",
+          "NTILE",
+          "LAG",
+          "LEAD",
+          "NTH_VALUE",
+          "FIRST_VALUE",
+          "LAST_VALUE");
+
+  private final Compiler compiler;
+  private final Scope scope;
+
+  CallCompiler(Compiler compiler, Scope scope) {
+    this.compiler = compiler;
+    this.scope = scope;
+  }
+
+  Typed compile(Expression.Call call) {
+    String name = Ascii.toUpperCase(call.name());
+    Optional<ObjectNode> routine = compiler.environment.function(call.name());
+    if (routine.isPresent()) {
+      return inline(call, routine.get());
+    }
+    if (NOW.contains(name)) {
+      List<Typed> arguments =
+          new ArrayList<>(List.of(Typed.constant(SqlType.TIMESTAMP, compiler.environment.now())));
+      arguments.addAll(arguments(name, call.arguments(), scope));
+      Typed value =
+          compiler.call(name.substring("CURRENT_".length()), arguments.toArray(Typed[]::new));
+      return name.equals("CURRENT_TIMESTAMP") ? arguments.get(0) : value;
+    }
+    Library.Kind kind =
+        Builtins.LIBRARY
+            .kind(name)
+            .orElseThrow(
+                () ->
+                    Builtins.isMissing(name)
+                        ? notImplemented("the function " + name)
+                        : invalidQuery("Function not found: " + call.name()));
+    if (kind != Library.Kind.SCALAR) {
+      return aggregate(call, name, kind);
+    }
+    if (call.over() != null || !call.modifiers().equals(Expression.Modifiers.NONE)) {
+      throw invalidQuery(
+          "Scalar function "
+              + name
+              + " supports neither an OVER clause nor the modifiers of an aggregate");
+    }
+    List<Typed> arguments = arguments(name, call.arguments(), scope);
+    return name.equals("CONCAT")
+        ? concatenate(compiler, name, arguments)
+        : Builtins.LIBRARY.call(
+            name, arguments, CallSite.Modifiers.scalar(call.safe()), compiler.conversions);
+  }
+
+  /** CONCAT and {@code ||} turn numbers, times and truth values into text. */
+  static Typed concatenate(Compiler compiler, String name, List<Typed> arguments) {
+    return compiler.call(
+        name,
+        arguments.stream()
+            .map(
+                value ->
+                    value.kind().isOrderable()
+                            && value.kind() != TypeKind.BYTES
+                            && value.kind() != TypeKind.STRING
+                            && !(value.form() instanceof Typed.Untyped)
+                        ? compiler.conversions.cast(value, SqlType.STRING, false)
+                        : value)
+            .toArray(Typed[]::new));
+  }
+
+  private List<Typed> arguments(String name, List<Expression> expressions, Scope in) {
+    List<Typed> arguments = new ArrayList<>();
+    for (Expression argument : expressions) {
+      if (argument instanceof Expression.Star && name.equals("COUNT")) {
+        arguments.add(Typed.constant(SqlType.BOOL, true));
+      } else if (argument instanceof Expression.NamedArgument named
+          && name.equals("PARSE_JSON")
+          && named.name().equalsIgnoreCase("wide_number_mode")) {
+        arguments.add(compiler.expression(named.value(), in));
+      } else if (Builtins.LIBRARY.takesPartAt(name, arguments.size())) {
+        arguments.add(part(argument));
+      } else if (argument instanceof Expression.IntervalValue step
+          && step.toUnit() == null
+          && Builtins.LIBRARY.takesPartAt(name, arguments.size() + 1)) {
+        Typed count = compiler.expression(step.value(), in);
+        boolean quoted = count.kind() == TypeKind.STRING && count.form() instanceof Typed.Literal;
+        arguments.add(quoted ? compiler.conversions.cast(count, SqlType.INT64, false) : count);
+        arguments.add(Typed.constant(SqlType.STRING, step.unit()));
+      } else {
+        arguments.add(compiler.expression(argument, in));
+      }
+    }
+    return arguments;
+  }
+
+  /** A keyword argument such as DAY or WEEK(MONDAY), as text. */
+  static Typed part(Expression expression) {
+    if (expression instanceof Expression.Call call && call.arguments().size() == 1) {
+      return Typed.constant(
+          SqlType.STRING,
+          Ascii.toUpperCase(call.name()) + "(" + part(call.arguments().get(0)).value() + ")");
+    }
+    if (expression instanceof Expression.Path path && path.parts().size() == 1) {
+      return Typed.constant(SqlType.STRING, Ascii.toUpperCase(path.parts().get(0)));
+    }
+    throw invalidQuery(expression, "A valid date part name is required");
+  }
+
+  private Typed aggregate(Expression.Call call, String name, Library.Kind kind) {
+    Window over = call.over();
+    if (over == null && kind == Library.Kind.ANALYTIC) {
+      throw invalidQuery("Analytic function " + name + " cannot be called without an OVER clause");
+    }
+    scope.clause().note(call, over == null, over != null);
+    Scope inner = scope.in("an argument of " + name, over != null, false);
+    Expression.Modifiers given = call.modifiers();
+    List<Typed> arguments = arguments(name, call.arguments(), inner);
+    String function = name;
+    Expression extreme = given.havingMax() != null ? given.havingMax() : given.havingMin();
+    if (extreme != null) {
+      if (!name.equals("ANY_VALUE")) {
+        throw notImplemented("HAVING MAX and HAVING MIN in " + name);
+      }
+      function = given.havingMax() != null ? "MAX_BY" : "MIN_BY";
+      arguments.add(compiler.expression(extreme, inner));
+    }
+    if (given.distinct() && !arguments.isEmpty()) {
+      Comparisons.requireGroupable(arguments.get(0).type(), name + "(DISTINCT)");
+    }
+    if (name.equals("ARRAY_AGG") && arguments.size() == 1) {
+      ExpressionCompiler.arrayOf(arguments.get(0).type());
+    }
+    Long limit = given.limit() == null ? null : QueryCompiler.count(compiler, given.limit());
+    CallSite.Modifiers modifiers =
+        new CallSite.Modifiers(
+            call.safe(),
+            given.distinct(),
+            given.nulls(),
+            order(given.orderBy(), inner, given.distinct()),
+            limit,
+            over == null ? "" : window(name, over, inner));
+    scope.clause().note(call, inner.clause().hasAggregate, false);
+    return Builtins.LIBRARY.call(function, arguments, modifiers, compiler.conversions);
+  }
+
+  private String order(List<SortKey> keys, Scope in, boolean single) {
+    return keys.isEmpty()
+        ? ""
+        : keys.stream()
+            .map(key -> Comparisons.sortKey(compiler.expression(key.value(), in), key, single))
+            .collect(joining(", ", " ORDER BY ", ""));
+  }
+
+  private String window(String function, Window over, Scope in) {
+    Window window = resolve(over, scope.windows());
+    if (window.orderBy().isEmpty() && RANKING.contains(function)) {
+      throw invalidQuery(over, "Window ORDER BY is required for analytic function " + function);
+    }
+    List<String> keys = new ArrayList<>();
+    for (Expression expression : window.partitionBy()) {
+      Typed key = compiler.expression(expression, in);
+      if (key.kind() == TypeKind.FLOAT64) {
+        throw invalidQuery(
+            expression, "Partitioning by expressions of type FLOAT64 is not allowed");
+      }
+      Comparisons.requireGroupable(key.type(), "PARTITION BY");
+      keys.add(key.sql());
+    }
+    Window.Frame frame = window.frame();
+    boolean byDistance =
+        frame != null
+            && frame.unit() == Window.Unit.RANGE
+            && (frame.start().offset() != null || frame.end().offset() != null);
+    if (byDistance) {
+      requireNumericOrder(window, in);
+    }
+    return " OVER ("
+        + (keys.isEmpty() ? "" : "PARTITION BY " + String.join(", ", keys))
+        + order(window.orderBy(), in, byDistance)
+        + (frame == null
+            ? ""
+            : " %s BETWEEN %s AND %s"
+                .formatted(frame.unit(), bound(frame.start()), bound(frame.end())))
+        + ")";
+  }
+
+  private void requireNumericOrder(Window window, Scope in) {
+    SqlType type =
+        window.orderBy().size() == 1
+            ? compiler.expression(window.orderBy().get(0).value(), in).type()
+            : SqlType.BOOL;
+    if (!Casts.isNumber(type)) {
+      throw invalidQuery(
+          window,
+          "A RANGE window with an offset needs exactly one ORDER BY key, of a numeric type");
+    }
+    if (type.kind() == TypeKind.BIGNUMERIC) {
+      throw notImplemented("a RANGE window over BIGNUMERIC");
+    }
+  }
+
+  private static Window resolve(Window window, List<QueryBody.NamedWindow> named) {
+    if (window.base() == null) {
+      return window;
+    }
+    int index =
+        Iterables.indexOf(named, candidate -> candidate.name().equalsIgnoreCase(window.base()));
+    if (index < 0) {
+      throw invalidQuery(window, "Unrecognized window alias " + window.base());
+    }
+    Window base = resolve(named.get(index).window(), named.subList(0, index));
+    return new Window(
+        window.at(),
+        null,
+        base.partitionBy().isEmpty() ? window.partitionBy() : base.partitionBy(),
+        window.orderBy().isEmpty() ? base.orderBy() : window.orderBy(),
+        window.frame() == null ? base.frame() : window.frame());
+  }
+
+  private String bound(Window.Bound bound) {
+    return (bound.offset() == null ? "" : compiler.expression(bound.offset()).sql() + " ")
+        + bound.kind().name().replace('_', ' ');
+  }
+
+  /** Puts the arguments into the body of a SQL function. */
+  private Typed inline(Expression.Call call, ObjectNode routine) {
+    Statement.CreateFunction function = (Statement.CreateFunction) Routines.definition(routine);
+    if (function.parameters().size() != call.arguments().size()) {
+      throw invalidQuery("Number of arguments does not match for function " + call.name());
+    }
+    Map<String, Typed> values = new LinkedHashMap<>();
+    for (RoutineParameter parameter : function.parameters()) {
+      Typed value = compiler.expression(call.arguments().get(values.size()), scope);
+      if (value.sql().matches("(?s).*\\b(random|uuid)\\(\\).*")) {
+        throw notImplemented("a random argument to a SQL function");
+      }
+      values.put(parameter.name(), coerce(value, parameter.type(), call));
+    }
+    return coerce(compiler.body(function.body(), values), function.returns(), call);
+  }
+
+  private Typed coerce(Typed value, @Nullable SqlType declared, Expression.Call call) {
+    SqlType type = declared == null ? value.type() : declared;
+    if (!Conversions.coerces(value, type)) {
+      throw invalidQuery(
+          "No matching signature for function "
+              + call.name()
+              + ": "
+              + value.type()
+              + " does not coerce to "
+              + type);
+    }
+    return compiler.conversions.coerce(value, type);
+  }
+}

@@ -1,0 +1,573 @@
+package dev.bqgate.sandbox.engine.compile;
+
+import static dev.bqgate.sandbox.engine.store.Failures.invalidQuery;
+import static dev.bqgate.sandbox.fault.ApiException.notImplemented;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import dev.bqgate.dialect.syntax.tree.Expression;
+import dev.bqgate.dialect.syntax.tree.Node;
+import dev.bqgate.dialect.type.Field;
+import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.dialect.type.TypeKind;
+import dev.bqgate.sandbox.engine.function.Body;
+import dev.bqgate.sandbox.engine.function.Casts;
+import dev.bqgate.sandbox.engine.function.Comparisons;
+import dev.bqgate.sandbox.engine.function.Conversions;
+import dev.bqgate.sandbox.engine.function.Typed;
+import dev.bqgate.sandbox.engine.store.Encoding;
+import dev.bqgate.sandbox.engine.store.Values;
+import dev.bqgate.sandbox.fault.ApiException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Compiles the expressions of one clause. */
+final class ExpressionCompiler implements Expression.Visitor<Typed> {
+  private static final Body ELEMENT =
+      a -> {
+        long index = a.integer(1) - a.integer(2);
+        if (index < 0 || index >= a.integer(0)) {
+          throw invalidQuery(
+              "Array index "
+                  + a.integer(1)
+                  + " is out of bounds ("
+                  + (index < 0 ? "underflow)" : "overflow)"));
+        }
+        return index + 1;
+      };
+
+  private final Compiler compiler;
+  private final Conversions conversions;
+  private final Scope scope;
+
+  ExpressionCompiler(Compiler compiler, Scope scope) {
+    this.compiler = compiler;
+    this.conversions = compiler.conversions;
+    this.scope = scope;
+  }
+
+  private Typed compile(Expression expression) {
+    return expression.accept(this);
+  }
+
+  private List<Typed> compile(List<Expression> expressions) {
+    return expressions.stream().map(this::compile).toList();
+  }
+
+  String condition(Expression expression, String what) {
+    Typed value = compile(expression);
+    if (!Conversions.coerces(value, SqlType.BOOL)) {
+      throw invalidQuery(
+          expression, what + " should return type BOOL, but returns " + value.type());
+    }
+    return conversions.coerce(value, SqlType.BOOL).sql();
+  }
+
+  /** Compiles a condition that rows must meet, whose conjuncts may prune partitions. */
+  String filter(Expression expression, String what) {
+    if (expression instanceof Expression.Logical logical
+        && logical.operator() == Expression.LogicalOperator.AND) {
+      return logical.operands().stream()
+          .map(operand -> filter(operand, what))
+          .collect(joining(" AND "));
+    }
+    String condition = condition(expression, what);
+    compiler.scans.filter(condition);
+    return condition;
+  }
+
+  private static Typed truth(String sql, boolean negated) {
+    return Typed.of(negated ? "(NOT " + sql + ")" : sql, SqlType.BOOL);
+  }
+
+  /** Adds a node's position to an error about its own types. */
+  static Typed at(Node node, Supplier<Typed> compilation) {
+    try {
+      return compilation.get();
+    } catch (ApiException e) {
+      String message = String.valueOf(e.getMessage());
+      throw e.reason().equals("invalidQuery") && !message.matches("(?s).* at \\[\\d+:\\d+]")
+          ? invalidQuery(node, message)
+          : e;
+    }
+  }
+
+  @Override
+  public Typed visit(Expression.NullLiteral node) {
+    return Typed.NULL;
+  }
+
+  @Override
+  public Typed visit(Expression.BoolLiteral node) {
+    return Typed.literal(SqlType.BOOL, node.value());
+  }
+
+  @Override
+  public Typed visit(Expression.IntegerLiteral node) {
+    return Typed.literal(SqlType.INT64, node.value());
+  }
+
+  @Override
+  public Typed visit(Expression.FloatLiteral node) {
+    double value = Double.parseDouble(node.text());
+    if (Double.isInfinite(value)) {
+      throw invalidQuery(node, "Invalid floating point literal: " + node.text());
+    }
+    return Typed.constant(SqlType.FLOAT64, value).as(new Typed.Literal(value, node.text()));
+  }
+
+  @Override
+  public Typed visit(Expression.StringLiteral node) {
+    return Typed.literal(SqlType.STRING, node.value());
+  }
+
+  @Override
+  public Typed visit(Expression.BytesLiteral node) {
+    return Typed.literal(SqlType.BYTES, HexFormat.of().parseHex(node.hex()));
+  }
+
+  @Override
+  public Typed visit(Expression.TypedLiteral node) {
+    return at(node, () -> Typed.constant(node.type(), Casts.parse(node.type(), node.text())));
+  }
+
+  @Override
+  public Typed visit(Expression.IntervalValue node) {
+    Typed value = compile(node.value());
+    Typed from = Typed.constant(SqlType.STRING, node.unit());
+    return at(
+        node,
+        () ->
+            node.toUnit() == null
+                ? compiler.call("INTERVAL", value, from)
+                : compiler.call(
+                    "INTERVAL", value, from, Typed.constant(SqlType.STRING, node.toUnit())));
+  }
+
+  @Override
+  public Typed visit(Expression.Path node) {
+    String first = node.parts().get(0);
+    Scope.Found found =
+        scope
+            .find(node)
+            .or(
+                () ->
+                    compiler
+                        .environment
+                        .variable(first)
+                        .map(
+                            value ->
+                                new Scope.Found(
+                                    value, node.parts().subList(1, node.parts().size()))))
+            .orElseThrow(() -> invalidQuery(node, "Unrecognized name: " + first));
+    Typed value = found.value();
+    for (String name : found.rest()) {
+      value = field(node, value, name);
+    }
+    return value;
+  }
+
+  @Override
+  public Typed visit(Expression.FieldAccess node) {
+    return field(node, compile(node.base()), node.field());
+  }
+
+  private Typed field(Node node, Typed base, String name) {
+    if (base.kind() == TypeKind.JSON) {
+      return compiler.call("[]", base, Typed.constant(SqlType.STRING, name));
+    }
+    if (!(base.type() instanceof SqlType.Struct struct)) {
+      throw invalidQuery(
+          node, "Cannot access field " + name + " on a value with type " + base.type());
+    }
+    long matches =
+        struct.fields().stream().filter(field -> field.name().equalsIgnoreCase(name)).count();
+    if (matches != 1) {
+      throw invalidQuery(
+          node,
+          "Field name "
+              + name
+              + (matches == 0 ? " does not exist in " : " is ambiguous in ")
+              + struct);
+    }
+    return base.field(Field.indexOf(struct.fields(), name));
+  }
+
+  @Override
+  public Typed visit(Expression.Subscript node) {
+    Typed base = compile(node.base());
+    Typed index = compile(node.index());
+    long first = node.mode().name().endsWith("ORDINAL") ? 1 : 0;
+    if (base.type() instanceof SqlType.Struct struct
+        && index.value() instanceof Long position
+        && position >= first
+        && position - first < struct.fields().size()) {
+      return base.field((int) (position - first));
+    }
+    if (!(base.type() instanceof SqlType.Array array)
+        || !Conversions.coerces(index, SqlType.INT64)) {
+      return at(node, () -> compiler.call("[]", base, index));
+    }
+    List<Typed> arguments =
+        List.of(
+            compiler.call("ARRAY_LENGTH", base),
+            conversions.coerce(index, SqlType.INT64),
+            Typed.constant(SqlType.INT64, first));
+    Typed position =
+        conversions.java(
+            ELEMENT, SqlType.INT64, arguments, true, node.mode().name().startsWith("SAFE"));
+    return Typed.of("list_extract(" + base.sql() + ", " + position.sql() + ")", array.element());
+  }
+
+  @Override
+  public Typed visit(Expression.NamedParameter node) {
+    return compiler.environment.parameter(node);
+  }
+
+  @Override
+  public Typed visit(Expression.PositionalParameter node) {
+    return compiler.environment.parameter(node);
+  }
+
+  @Override
+  public Typed visit(Expression.SystemVariable node) {
+    return compiler
+        .environment
+        .variable("@@" + node.name())
+        .orElseThrow(() -> notImplemented("the system variable @@" + node.name() + " here"));
+  }
+
+  @Override
+  public Typed visit(Expression.Unary node) {
+    if (node.operator() == Expression.UnaryOperator.NOT) {
+      return truth(condition(node.operand(), "The operand of NOT"), true);
+    }
+    String symbol =
+        node.operator() == Expression.UnaryOperator.PLUS
+            ? "+"
+            : node.operator() == Expression.UnaryOperator.MINUS ? "-" : "~";
+    Typed operand = compile(node.operand());
+    return at(node, () -> compiler.call(symbol, operand));
+  }
+
+  @Override
+  public Typed visit(Expression.Binary node) {
+    Typed left = compile(node.left());
+    Typed right = compile(node.right());
+    String symbol = node.operator().symbol();
+    return at(
+        node,
+        () ->
+            switch (node.operator()) {
+              case EQUAL,
+                  NOT_EQUAL,
+                  LESS,
+                  LESS_OR_EQUAL,
+                  GREATER,
+                  GREATER_OR_EQUAL,
+                  DISTINCT_FROM,
+                  NOT_DISTINCT_FROM ->
+                  truth(compiler.comparisons.compare(symbol, left, right), false);
+              case NOT_LIKE -> truth(compiler.call("LIKE", left, right).sql(), true);
+              case CONCAT -> CallCompiler.concatenate(compiler, symbol, List.of(left, right));
+              default -> compiler.call(symbol, left, right);
+            });
+  }
+
+  @Override
+  public Typed visit(Expression.Logical node) {
+    return truth(
+        node.operands().stream()
+            .map(operand -> condition(operand, "An operand of " + node.operator()))
+            .collect(joining(" " + node.operator() + " ", "(", ")")),
+        false);
+  }
+
+  @Override
+  public Typed visit(Expression.Is node) {
+    String operand =
+        node.truth() == Expression.Truth.NULL
+            ? compile(node.operand()).sql()
+            : condition(node.operand(), "The operand of IS " + node.truth());
+    return truth(
+        "(" + operand + " IS " + (node.negated() ? "NOT " : "") + node.truth() + ")", false);
+  }
+
+  @Override
+  public Typed visit(Expression.Between node) {
+    List<Typed> operands = compile(List.of(node.operand(), node.low(), node.high()));
+    return at(
+        node,
+        () -> {
+          List<Typed> values = conversions.unify(operands, "operator BETWEEN");
+          return truth(
+              "(%s AND %s)"
+                  .formatted(
+                      compiler.comparisons.compare(">=", values.get(0), values.get(1)),
+                      compiler.comparisons.compare("<=", values.get(0), values.get(2))),
+              node.negated());
+        });
+  }
+
+  @Override
+  public Typed visit(Expression.InList node) {
+    List<Typed> operands =
+        compile(Stream.concat(Stream.of(node.operand()), node.values().stream()).toList());
+    return at(
+        node,
+        () -> {
+          List<Typed> values = conversions.unify(operands, "operator IN");
+          Typed operand = values.get(0);
+          Stream<Typed> list = values.stream().skip(1);
+          return truth(
+              Comparisons.isPlain(operand.type())
+                  ? list.map(Typed::sql).collect(joining(", ", "(" + operand.sql() + " IN (", "))"))
+                  : list.map(value -> compiler.comparisons.compare("=", operand, value))
+                      .collect(joining(" OR ", "(", ")")),
+              node.negated());
+        });
+  }
+
+  @Override
+  public Typed visit(Expression.InQuery node) {
+    Typed operand = compile(node.operand());
+    Relation relation = compiler.query(node.query(), scope);
+    return at(
+        node,
+        () ->
+            truth(
+                in(operand, relation.single(node, "IN"), "(" + relation.sql() + ")"),
+                node.negated()));
+  }
+
+  @Override
+  public Typed visit(Expression.InUnnest node) {
+    Typed operand = compile(node.operand());
+    Typed array = array(node.array(), operand.type());
+    String element = compiler.newColumn("");
+    Typed member = Typed.of(element, Values.partType(array.type(), 0));
+    if (!array.isConstant()
+        && Comparisons.isPlain(member.type())
+        && Conversions.coerces(operand, member.type())) {
+      // With no subquery, this form also works in the condition of an outer join.
+      String sql =
+          "CASE WHEN coalesce(len(%2$s), 0) = 0 THEN false WHEN list_contains(%2$s, %1$s) THEN true WHEN %1$s IS NOT NULL AND list_count(%2$s) = len(%2$s) THEN false END"
+              .formatted(conversions.coerce(operand, member.type()).sql(), array.sql());
+      return truth(sql, node.negated());
+    }
+    return at(
+        node,
+        () ->
+            truth(
+                in(operand, member, "(SELECT unnest(%s) AS %s)".formatted(array.sql(), element)),
+                node.negated()));
+  }
+
+  /** Compiles an array. One that has no type of its own gets the given element type. */
+  Typed array(Expression expression, SqlType element) {
+    Typed array = compile(expression);
+    SqlType expected = new SqlType.Array(element);
+    if (Conversions.coerces(array, expected) && !Casts.equivalent(array.type(), expected)) {
+      return conversions.coerce(array, expected);
+    }
+    if (array.kind() != TypeKind.ARRAY) {
+      throw invalidQuery(
+          expression,
+          "Values referenced in UNNEST must be arrays. UNNEST contains expression of type "
+              + array.type());
+    }
+    return array;
+  }
+
+  private String in(Typed operand, Typed member, String from) {
+    List<Typed> pair = conversions.unify(List.of(operand, member), "operator IN");
+    if (Comparisons.isPlain(pair.get(0).type())) {
+      return "(%s IN (SELECT %s FROM %s))".formatted(pair.get(0).sql(), pair.get(1).sql(), from);
+    }
+    return quantified(compiler.comparisons.compare("=", operand, member), from);
+  }
+
+  /** Whether a condition holds for any row, in three-valued logic. */
+  private static String quantified(String condition, String from) {
+    return "(SELECT CASE WHEN bool_or(holds) THEN true WHEN count(holds) = count(*) THEN false END FROM (SELECT %s AS holds FROM %s))"
+        .formatted(condition, from);
+  }
+
+  @Override
+  public Typed visit(Expression.QuantifiedLike node) {
+    Typed operand = compile(node.operand());
+    Typed patterns = array(node.patterns(), operand.type());
+    Typed pattern = Typed.of(compiler.newColumn(""), Values.partType(patterns.type(), 0));
+    Typed test = truth(compiler.call("LIKE", operand, pattern).sql(), node.negated() != node.all());
+    return truth(
+        quantified(
+            test.sql(), "(SELECT unnest(%s) AS %s)".formatted(patterns.sql(), pattern.sql())),
+        node.all());
+  }
+
+  @Override
+  public Typed visit(Expression.Case node) {
+    Typed operand = node.operand() == null ? null : compile(node.operand());
+    List<String> conditions = new ArrayList<>();
+    List<Typed> results = new ArrayList<>();
+    for (Expression.When when : node.whens()) {
+      conditions.add(
+          operand == null
+              ? condition(when.condition(), "A WHEN clause")
+              : compiler.comparisons.compare("=", operand, compile(when.condition())));
+      results.add(compile(when.result()));
+    }
+    results.add(node.otherwise() == null ? Typed.NULL : compile(node.otherwise()));
+    return at(
+        node,
+        () -> {
+          List<Typed> values = conversions.unify(results, "the results of CASE");
+          String whens =
+              IntStream.range(0, conditions.size())
+                  .mapToObj(i -> " WHEN " + conditions.get(i) + " THEN " + values.get(i).sql())
+                  .collect(joining());
+          return Typed.of(
+              "CASE" + whens + " ELSE " + Iterables.getLast(values).sql() + " END",
+              values.get(0).type());
+        });
+  }
+
+  @Override
+  public Typed visit(Expression.Cast node) {
+    if (node.format() != null) {
+      throw notImplemented("CAST with FORMAT");
+    }
+    Typed operand = compile(node.operand());
+    Typed value =
+        operand.form() instanceof Typed.Literal literal && literal.text() == null
+            ? operand.as(new Typed.Constant(literal.value()))
+            : operand;
+    return at(node, () -> conversions.cast(value, node.type(), node.safe()));
+  }
+
+  @Override
+  public Typed visit(Expression.Extract node) {
+    List<Typed> arguments = new ArrayList<>(List.of(compile(node.source())));
+    Typed part = CallCompiler.part(node.part());
+    String name = String.valueOf(part.value());
+    boolean converts = Set.of("DATE", "TIME", "DATETIME").contains(name);
+    if (!converts) {
+      arguments.add(part);
+    }
+    if (node.timeZone() != null) {
+      arguments.add(compile(node.timeZone()));
+    }
+    return at(
+        node, () -> compiler.call(converts ? name : "EXTRACT", arguments.toArray(Typed[]::new)));
+  }
+
+  @Override
+  public Typed visit(Expression.Call node) {
+    return at(node, () -> new CallCompiler(compiler, scope).compile(node));
+  }
+
+  @Override
+  public Typed visit(Expression.ArrayValue node) {
+    List<Typed> elements = compile(node.elements());
+    return at(
+        node,
+        () -> {
+          SqlType declared = node.elementType();
+          List<Typed> parts =
+              declared == null
+                  ? conversions.unify(elements, "the elements of an array")
+                  : elements.stream().map(element -> declared(element, declared)).toList();
+          Typed array =
+              Typed.assemble(
+                  arrayOf(
+                      declared != null
+                          ? declared.unsized()
+                          : parts.isEmpty() ? SqlType.INT64 : parts.get(0).type()),
+                  parts);
+          return declared == null && array.isConstant()
+              ? array.as(new Typed.Constructed(elements))
+              : array;
+        });
+  }
+
+  static SqlType arrayOf(SqlType element) {
+    if (element.kind() == TypeKind.ARRAY) {
+      throw invalidQuery(
+          "Cannot construct array with element type "
+              + element
+              + " because nested arrays are not supported");
+    }
+    return new SqlType.Array(element);
+  }
+
+  private Typed declared(Typed value, SqlType type) {
+    if (!Conversions.coerces(value, type)) {
+      throw invalidQuery("A value of type " + value.type() + " does not coerce to " + type);
+    }
+    return conversions.coerce(value, type);
+  }
+
+  @Override
+  public Typed visit(Expression.StructValue node) {
+    Typed struct =
+        Column.struct(
+            node.fields().stream()
+                .map(
+                    field ->
+                        new Column(
+                            field.name() != null ? field.name() : implicitName(field.value()),
+                            compile(field.value())))
+                .toList());
+    SqlType type = node.type();
+    return type == null ? struct : at(node, () -> declared(struct, type));
+  }
+
+  static String implicitName(Expression expression) {
+    return expression instanceof Expression.Path path
+        ? Iterables.getLast(path.parts())
+        : expression instanceof Expression.FieldAccess access ? access.field() : "";
+  }
+
+  @Override
+  public Typed visit(Expression.Subquery node) {
+    Relation relation = compiler.query(node.query(), scope);
+    if (node.kind() == Expression.SubqueryKind.EXISTS) {
+      return truth("EXISTS (" + relation.sql() + ")", false);
+    }
+    Typed value = relation.single(node, node.kind().name());
+    if (node.kind() == Expression.SubqueryKind.SCALAR) {
+      return Typed.of("(SELECT %s FROM (%s))".formatted(value.sql(), relation.sql()), value.type());
+    }
+    SqlType type = arrayOf(value.type());
+    return Typed.of(
+        "coalesce((SELECT list(%s%s) FROM (%s)), %s)"
+            .formatted(
+                value.sql(), relation.order(), relation.sql(), Encoding.literal(type, List.of())),
+        type);
+  }
+
+  @Override
+  public Typed visit(Expression.Default node) {
+    throw invalidQuery(node, "DEFAULT is allowed only as a value of INSERT or UPDATE");
+  }
+
+  @Override
+  public Typed visit(Expression.Star node) {
+    throw invalidQuery(node, "Argument * can only be used in COUNT(*)");
+  }
+
+  @Override
+  public Typed visit(Expression.NamedArgument node) {
+    throw notImplemented("the named argument " + node.name());
+  }
+
+  @Override
+  public Typed visit(Expression.TableArgument node) {
+    throw invalidQuery(node, "A TABLE argument needs a table function");
+  }
+}

@@ -1,0 +1,239 @@
+package dev.bqgate.sandbox.engine.compile;
+
+import static dev.bqgate.sandbox.engine.store.Failures.invalidQuery;
+import static dev.bqgate.sandbox.fault.ApiException.notImplemented;
+
+import com.google.common.collect.Lists;
+import dev.bqgate.dialect.syntax.tree.Expression;
+import dev.bqgate.dialect.syntax.tree.Query;
+import dev.bqgate.dialect.syntax.tree.QueryBody;
+import dev.bqgate.dialect.syntax.tree.SortKey;
+import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.sandbox.engine.function.Comparisons;
+import dev.bqgate.sandbox.engine.function.Conversions;
+import dev.bqgate.sandbox.engine.function.Typed;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Compiles a query's WITH, set operations, ORDER BY and LIMIT. */
+final class QueryCompiler {
+  private final Compiler compiler;
+
+  QueryCompiler(Compiler compiler) {
+    this.compiler = compiler;
+  }
+
+  Relation compile(Query query, Scope outer) {
+    if (query.recursive()) {
+      throw notImplemented("WITH RECURSIVE");
+    }
+    Scope scope = outer;
+    StringJoiner with = new StringJoiner(", ", "WITH ", " ").setEmptyValue("");
+    for (Query.CommonTable table : query.with()) {
+      Relation relation = compile(table.query(), scope);
+      String name = compiler.newTable();
+      with.add(name + " AS (" + relation.sql() + ")");
+      scope =
+          scope.withTable(
+              table.name(),
+              new Relation("FROM " + name, relation.columns(), "", relation.isValue()));
+    }
+    Relation body =
+        query.body() instanceof QueryBody.Select select
+            ? new SelectCompiler(compiler, select, scope).compile(query.orderBy())
+            : sorted(body(query.body(), scope), query.orderBy(), scope);
+    if (query.with().isEmpty() && query.orderBy().isEmpty() && query.limit() == null) {
+      return body;
+    }
+    String limit = "";
+    if (query.limit() != null) {
+      limit =
+          " LIMIT "
+              + count(compiler, query.limit())
+              + (query.offset() == null ? "" : " OFFSET " + count(compiler, query.offset()));
+      body.columns().forEach(compiler.scans::block);
+    }
+    return new Relation(
+        with + "SELECT * FROM (" + body.sql() + ")" + body.order() + limit,
+        body.columns(),
+        body.order(),
+        body.isValue());
+  }
+
+  /** The value of a LIMIT or OFFSET. */
+  static long count(Compiler compiler, Expression expression) {
+    Typed value = compiler.expression(expression);
+    if (value.form() instanceof Typed.Undeclared) {
+      compiler.conversions.coerce(value, SqlType.INT64);
+      return 0;
+    }
+    if (value.value() instanceof Long count && count >= 0) {
+      return Math.min(count, Long.MAX_VALUE / 4);
+    }
+    throw invalidQuery(
+        expression, "LIMIT and OFFSET expect a non-negative integer literal or parameter");
+  }
+
+  private Relation body(QueryBody body, Scope scope) {
+    if (body instanceof QueryBody.SetOperation operation) {
+      return combine(
+          operation, operation.inputs().stream().map(input -> body(input, scope)).toList());
+    }
+    return compile(
+        body instanceof QueryBody.Nested nested ? nested.query() : Query.of(body), scope);
+  }
+
+  private Relation sorted(Relation input, List<SortKey> keys, Scope outer) {
+    if (keys.isEmpty()) {
+      return input;
+    }
+    List<Column> columns =
+        input.flattened().stream()
+            .map(column -> new Column(column.name(), column.value().as(new Typed.Computed())))
+            .toList();
+    Scope scope = outer.over(Source.of("", columns, null));
+    List<String> list = new ArrayList<>(List.of("*"));
+    String order =
+        order(
+            compiler,
+            keys,
+            key ->
+                key instanceof Expression.IntegerLiteral ordinal
+                    ? at(columns, ordinal).value()
+                    : compiler.expression(key, scope),
+            list);
+    return new Relation(
+        "SELECT " + String.join(", ", list) + " FROM (" + input.sql() + ")",
+        input.columns(),
+        order,
+        input.isValue());
+  }
+
+  /** Adds the sort keys to a select list, and gives the ORDER BY clause over them. */
+  static String order(
+      Compiler compiler,
+      List<SortKey> keys,
+      Function<Expression, Typed> resolve,
+      List<String> selectList) {
+    StringJoiner order = new StringJoiner(", ", " ORDER BY ", "").setEmptyValue("");
+    for (SortKey key : keys) {
+      order.add(
+          Comparisons.sortKey(
+              compiler.output(new Column("", resolve.apply(key.value())), selectList).value(),
+              key,
+              false));
+    }
+    return order.toString();
+  }
+
+  static <T> T at(List<T> selected, Expression.IntegerLiteral ordinal) {
+    if (ordinal.value() < 1 || ordinal.value() > selected.size()) {
+      throw invalidQuery(
+          ordinal,
+          "Column number "
+              + ordinal.value()
+              + " is out of range; the select list has "
+              + selected.size());
+    }
+    return selected.get((int) ordinal.value() - 1);
+  }
+
+  private Relation combine(QueryBody.SetOperation operation, List<Relation> inputs) {
+    String operator = operation.operator() + (operation.distinct() ? " DISTINCT" : " ALL");
+    if (!operation.distinct() && operation.operator() != QueryBody.SetOperator.UNION) {
+      throw invalidQuery(operation, operator + " is not supported");
+    }
+    List<String> names = names(operation, inputs);
+    List<List<String>> lists =
+        inputs.stream().<List<String>>map(input -> new ArrayList<>()).toList();
+    List<Column> columns = new ArrayList<>();
+    for (String name : names) {
+      int index = columns.size();
+      List<Typed> values =
+          inputs.stream()
+              .map(
+                  input ->
+                      operation.match() == QueryBody.ColumnMatch.POSITION
+                          ? input.columns().get(index).value()
+                          : Scope.only(operation, input.columns(), name).orElse(Typed.NULL))
+              .toList();
+      SqlType type =
+          Conversions.supertype(values)
+              .orElseThrow(
+                  () ->
+                      invalidQuery(
+                          operation,
+                          "Column %d in %s has incompatible types: %s"
+                              .formatted(index + 1, operator, Conversions.typeList(values))));
+      if (operation.distinct()) {
+        Comparisons.requireGroupable(type, operator);
+      }
+      String column = compiler.newColumn(name);
+      for (int i = 0; i < inputs.size(); i++) {
+        lists.get(i).add(compiler.conversions.coerce(values.get(i), type).sql() + " AS " + column);
+        compiler.scans.rename(values.get(i).sql(), column);
+      }
+      columns.add(new Column(name, Typed.of(column, type)));
+    }
+    List<String> branches =
+        IntStream.range(0, inputs.size())
+            .mapToObj(
+                i ->
+                    "(SELECT %s FROM (%s))"
+                        .formatted(String.join(", ", lists.get(i)), inputs.get(i).sql()))
+            .toList();
+    String keyword = operation.distinct() ? operation.operator().name() : operator;
+    String sql =
+        operation.operator() == QueryBody.SetOperator.EXCEPT
+            ? String.join(" EXCEPT ", branches)
+            : balanced(branches, keyword);
+    return new Relation("FROM (" + sql + ")", columns, "", inputs.get(0).isValue());
+  }
+
+  /** Joins queries as a balanced tree, since DuckDB limits the depth of a chain. */
+  static String balanced(List<String> queries, String operator) {
+    int half = queries.size() / 2;
+    return half == 0
+        ? queries.get(0)
+        : "(%s) %s (%s)"
+            .formatted(
+                balanced(queries.subList(0, half), operator),
+                operator,
+                balanced(queries.subList(half, queries.size()), operator));
+  }
+
+  private static List<String> names(QueryBody.SetOperation operation, List<Relation> inputs) {
+    List<String> names = new ArrayList<>(Lists.transform(inputs.get(0).columns(), Column::name));
+    for (Relation input : inputs) {
+      Predicate<String> absent = name -> Column.named(input.columns(), name).isEmpty();
+      switch (operation.match()) {
+        case POSITION, STRICT_NAME -> {
+          if (input.columns().size() != names.size()
+              || (operation.match() == QueryBody.ColumnMatch.STRICT_NAME
+                  && names.stream().anyMatch(absent))) {
+            throw invalidQuery(
+                operation,
+                "Queries in " + operation.operator() + " have mismatched column count or names");
+          }
+        }
+        case INNER_NAME -> names.removeIf(absent);
+        case FULL_NAME ->
+            input.columns().stream()
+                .map(Column::name)
+                .filter(name -> names.stream().noneMatch(name::equalsIgnoreCase))
+                .forEach(names::add);
+        case LEFT_NAME -> {}
+      }
+    }
+    if (operation.match() != QueryBody.ColumnMatch.POSITION
+        && (names.isEmpty() || names.contains(""))) {
+      throw invalidQuery(
+          operation, "Matching columns by name needs named columns that the queries share");
+    }
+    return names;
+  }
+}

@@ -1,0 +1,40 @@
+package dev.bqgate.sandbox.engine.function.library;
+
+import static dev.bqgate.sandbox.engine.store.Failures.invalidQuery;
+
+import dev.bqgate.sandbox.engine.function.Body;
+import dev.bqgate.sandbox.engine.function.CallSite;
+import dev.bqgate.sandbox.engine.function.Comparisons;
+import dev.bqgate.sandbox.engine.function.Library;
+import dev.bqgate.sandbox.engine.function.Typed;
+
+/** Functions that evaluate only the arguments they need. */
+final class ConditionalFunctions {
+  private static final Body RAISE =
+      a -> {
+        throw invalidQuery(String.valueOf(a.nullable(0)));
+      };
+
+  private ConditionalFunctions() {}
+
+  static void declare(Library library) {
+    library.sql("IF(BOOL, T, T) -> T", "CASE WHEN $0 THEN $1 ELSE $2 END");
+    library.add("COALESCE(T, T...) -> T", ConditionalFunctions::coalesce);
+    library.add("IFNULL(T, T) -> T", ConditionalFunctions::coalesce);
+    library.add(
+        "NULLIF(T, T) -> T",
+        site ->
+            site.result(
+                "CASE WHEN "
+                    + new Comparisons(site.conversions())
+                        .compare("=", site.argument(0), site.argument(1))
+                    + site.expand(" THEN NULL ELSE $0 END")));
+    library.add(
+        "ERROR(STRING) -> INT64",
+        site -> site.java(RAISE, false, false).as(new Typed.Untyped(false)));
+  }
+
+  private static Typed coalesce(CallSite site) {
+    return site.result("coalesce(" + site.joined(", ") + ")");
+  }
+}
