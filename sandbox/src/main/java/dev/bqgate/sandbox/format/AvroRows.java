@@ -81,7 +81,7 @@ public final class AvroRows implements DatumWriter<List<?>> {
       case TIMESTAMP -> LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
       case JSON, GEOGRAPHY -> text("sqlType", type.kind().name());
       case INTERVAL -> throw ApiException.notImplemented("INTERVAL in Avro");
-      case RANGE -> record(name, Values.boundsOf(type));
+      case RANGE -> record(name, Ranges.fields(type));
       case STRUCT -> record(name, ((SqlType.Struct) type).fields());
       case ARRAY -> Schema.createArray(schemaOf(name, ((SqlType.Array) type).element()));
     };
@@ -113,7 +113,7 @@ public final class AvroRows implements DatumWriter<List<?>> {
       case DATE -> out.writeInt((int) ((LocalDate) value).toEpochDay());
       case TIME -> out.writeLong(Micros.of((LocalTime) value));
       case TIMESTAMP -> out.writeLong(Micros.of((Instant) value));
-      case RANGE -> writeRecord(Values.boundsOf(type), Values.bounds(value), out);
+      case RANGE -> writeRecord(Ranges.fields(type), Ranges.toRecord(value), out);
       case STRUCT -> writeRecord(((SqlType.Struct) type).fields(), (List<?>) value, out);
       case ARRAY -> {
         out.writeArrayStart();

@@ -18,14 +18,12 @@ import org.jspecify.annotations.Nullable;
  * Turns rows of one schema into rows of another, matching fields by name at every depth. A field
  * that the target lacks is dropped, and one that the source lacks is NULL.
  */
-public final class Conversion {
-  private final List<Field> to;
+final class Conversion {
   private final int[] sources;
   private final List<UnaryOperator<Object>> converters = new ArrayList<>();
 
   /** Throws the service's error if a field's type cannot become its namesake's. */
-  public Conversion(List<Field> from, List<Field> to) {
-    this.to = to;
+  Conversion(List<Field> from, List<Field> to) {
     sources = to.stream().mapToInt(field -> Field.indexOf(from, field.name())).toArray();
     for (int i = 0; i < sources.length; i++) {
       Field target = to.get(i);
@@ -36,12 +34,11 @@ public final class Conversion {
     }
   }
 
-  /** Throws {@link IllegalArgumentException} for a value that its new field cannot hold. */
-  public List<?> apply(List<?> row) {
+  List<?> apply(List<?> row) {
     @Nullable Object[] converted = new Object[sources.length];
     for (int i = 0; i < sources.length; i++) {
       Object value = sources[i] < 0 ? null : row.get(sources[i]);
-      converted[i] = value == null ? Values.absent(to.get(i)) : converters.get(i).apply(value);
+      converted[i] = value == null ? null : converters.get(i).apply(value);
     }
     return Arrays.asList(converted);
   }
@@ -58,7 +55,7 @@ public final class Conversion {
     // The decimals share a Java class, and so do STRING, JSON and GEOGRAPHY.
     if (from.equals(to)
         || (from instanceof SqlType.Scalar && from.kind().valueClass() == to.kind().valueClass())) {
-      return value -> Values.fit(to, value);
+      return value -> value;
     }
     if (from.kind().valueClass() == BigDecimal.class && to.kind() == TypeKind.STRING) {
       return value -> ((BigDecimal) value).toPlainString();

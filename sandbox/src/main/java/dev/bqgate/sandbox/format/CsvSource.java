@@ -10,6 +10,7 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TypeKind;
+import dev.bqgate.sandbox.engine.store.Values;
 import dev.bqgate.sandbox.fault.ApiException;
 import dev.bqgate.sandbox.http.Json;
 import java.io.IOException;
@@ -177,7 +178,7 @@ final class CsvSource implements SourceFormat {
         }
       }
       for (int i = 0; i < row.length; i++) {
-        row[i] = row[i] == null ? Values.absent(fields.get(i)) : row[i];
+        row[i] = row[i] == null ? Values.admit(fields.get(i), null) : row[i];
       }
       return Arrays.asList(row);
     } catch (IllegalArgumentException e) {

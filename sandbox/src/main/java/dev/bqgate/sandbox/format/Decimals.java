@@ -3,13 +3,10 @@ package dev.bqgate.sandbox.format;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TypeKind;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.List;
 
 /** NUMERIC and BIGNUMERIC as files and messages carry them. */
 public final class Decimals {
-  private static final int BIGNUMERIC_BITS = 255;
-
   private Decimals() {}
 
   /** The value times ten to the type's scale, in big-endian two's complement. */
@@ -18,22 +15,6 @@ public final class Decimals {
         .setScale(((SqlType.Scalar) type).scale())
         .unscaledValue()
         .toByteArray();
-  }
-
-  /** Rounds to the type's scale, as BigQuery does in silence, and refuses what is too large. */
-  static BigDecimal fit(SqlType.Scalar type, BigDecimal value) {
-    long wholeDigits = (long) value.precision() - value.scale();
-    if (value.signum() == 0 || wholeDigits < -type.scale()) {
-      return BigDecimal.ZERO;
-    }
-    if (wholeDigits <= type.precision() - type.scale()) {
-      BigDecimal rounded = value.setScale(type.scale(), RoundingMode.HALF_UP);
-      if (rounded.precision() <= type.precision()
-          && rounded.unscaledValue().bitLength() <= BIGNUMERIC_BITS) {
-        return rounded;
-      }
-    }
-    throw new IllegalArgumentException("Invalid " + type + " value: " + value);
   }
 
   /** The first allowed type that holds such a decimal, or else the widest one allowed. */

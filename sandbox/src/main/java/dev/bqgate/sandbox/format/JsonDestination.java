@@ -53,7 +53,7 @@ record JsonDestination(List<Field> fields, boolean gzip, boolean scalarsAsText)
       case FLOAT64 -> out.writeNumber((Double) value);
       case BOOL -> out.writeBoolean((Boolean) value);
       case JSON -> out.writeRawValue((String) value);
-      case RANGE -> writeRecord(Values.boundsOf(type), Values.bounds(value), out);
+      case RANGE -> writeRecord(Ranges.fields(type), Ranges.toRecord(value), out);
       case STRUCT -> writeRecord(((SqlType.Struct) type).fields(), (List<?>) value, out);
       case ARRAY -> {
         out.writeStartArray();

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.bqgate.dialect.type.Field;
-import dev.bqgate.dialect.type.RangeValue;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TypeKind;
 import dev.bqgate.sandbox.http.Json;
@@ -74,9 +73,6 @@ public record JsonRowParser(
         values[index] = readValue(members.get(index).type(), parser, fieldPath);
       }
     }
-    for (int i = 0; i < values.length; i++) {
-      values[i] = values[i] == null ? Values.absent(members.get(i)) : values[i];
-    }
     return Arrays.asList(values);
   }
 
@@ -89,8 +85,7 @@ public record JsonRowParser(
       return readRecord(struct.fields(), parser, path);
     }
     if (type instanceof SqlType.Range range) {
-      List<?> bounds = readRecord(Values.boundsOf(range), parser, path);
-      return new RangeValue(bounds.get(0), bounds.get(1));
+      return Ranges.fromRecord(readRecord(Ranges.fields(range), parser, path));
     }
     if (type.kind() == TypeKind.JSON && !jsonIsText) {
       return copy(parser);

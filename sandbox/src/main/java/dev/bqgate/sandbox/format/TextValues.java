@@ -65,8 +65,7 @@ public final class TextValues {
   /** Throws {@link IllegalArgumentException} if the text is no value of the type. */
   public Object parse(SqlType type, String text) {
     try {
-      return Values.fit(
-          type, type.kind().valueClass() == String.class ? text : read(type, text.strip()));
+      return type.kind().valueClass() == String.class ? text : read(type, text.strip());
     } catch (DateTimeException | ArithmeticException e) {
       throw new IllegalArgumentException("'" + text + "' is not a valid " + type, e);
     }
