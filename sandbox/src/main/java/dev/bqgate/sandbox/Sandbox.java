@@ -1,10 +1,9 @@
 package dev.bqgate.sandbox;
 
-import java.net.InetAddress;
-import com.google.common.net.InetAddresses;
 import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.net.InetAddresses;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.bqgate.dialect.type.Field;
@@ -42,6 +41,7 @@ import dev.bqgate.sandbox.storage.StorageServer;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;

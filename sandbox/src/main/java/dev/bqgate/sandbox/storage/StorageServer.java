@@ -1,6 +1,5 @@
 package dev.bqgate.sandbox.storage;
 
-import java.net.InetAddress;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.bqgate.sandbox.engine.Engine;
@@ -9,6 +8,7 @@ import io.grpc.Server;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.util.concurrent.Executor;
