@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
     subcommands = {
+      DemoCommand.class,
       SqlCommand.class,
       QueryCommand.class,
       TranslateCommand.class,
@@ -27,6 +28,7 @@ import picocli.CommandLine.ScopeType;
       RunCommand.class,
       PreviewCommand.class,
       ServeCommand.class,
+      SandboxCommand.class,
       UserCommand.class,
       AutoComplete.GenerateCompletion.class
     })

@@ -23,6 +23,7 @@ import dev.bqgate.gateway.legacy.LegacyProcedures;
 import dev.bqgate.gateway.planner.Planner;
 import dev.bqgate.gateway.procedure.Arguments;
 import dev.bqgate.gateway.procedure.Procedures;
+import dev.bqgate.gateway.schedule.Schedules;
 import dev.bqgate.gateway.session.Activity;
 import dev.bqgate.gateway.session.EstimateProcedure;
 import dev.bqgate.gateway.session.Services;
@@ -65,6 +66,7 @@ public final class Gateway implements SessionSource, AutoCloseable {
   private final Usage usage;
   private final AuditLog audit;
   private final Services services;
+  private final Schedules schedules;
 
   /** The last opened is the first to close. */
   private final Deque<AutoCloseable> parts;
@@ -92,6 +94,8 @@ public final class Gateway implements SessionSource, AutoCloseable {
     Activity activity = new Activity(audit);
     services =
         new Services(callers, new Procedures(state), new Planner(state), state, activity, clock);
+    schedules = new Schedules(services, settings, home, config);
+    parts.push(schedules);
     registerProcedures(services.procedures());
     Leftovers.sweepAll(state, callers, settings);
     parts.push(Recovery.watch(state, () -> clients.of(settings)));
@@ -122,6 +126,7 @@ public final class Gateway implements SessionSource, AutoCloseable {
     procedures.register(List.of(EstimateProcedure.of(services.planner())));
     procedures.register(LegacyProcedures.all());
     procedures.register(ExportProcedures.all());
+    procedures.register(schedules.procedures());
     procedures.register(ImportProcedures.ALL);
     procedures.register(
         List.of(LoadFiles.confined(), ExtractTable.declare(), TransferProcedure.declare()));
@@ -204,6 +209,11 @@ public final class Gateway implements SessionSource, AutoCloseable {
 
   public Services services() {
     return services;
+  }
+
+  /** Starts to run schedules at their times. A gateway that is only embedded leaves them alone. */
+  public void startSchedules() throws SQLException {
+    schedules.start();
   }
 
   /** Admits no more statements, gives the running ones time to end, then cancels them. */

@@ -10,6 +10,7 @@ import dev.bqgate.gateway.access.Caller;
 import dev.bqgate.gateway.access.Role;
 import dev.bqgate.gateway.attach.AttachedDatabase;
 import dev.bqgate.gateway.attach.AttachedDatabase.Kind;
+import dev.bqgate.gateway.catalog.JdbcSchema;
 import dev.bqgate.gateway.config.Config;
 import dev.bqgate.gateway.jdbcsource.JdbcSource;
 import dev.bqgate.gateway.planner.analysis.SourceTable;
@@ -19,25 +20,16 @@ import dev.bqgate.gateway.state.State;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An attached database, or the state database behind the system tables, as one user sees it. */
 final class Database {
-  private static final Set<String> SYSTEM_TABLES = Set.of("runs", "schedules", "watermarks");
-  private static final Set<String> HIDDEN_SCHEMAS = Set.of("information_schema", "pg_catalog");
-  private static final String BOOKKEEPING_PREFIX = "_bqgate_";
   private static final int FETCH_SIZE = 4096;
 
   private final String name;
@@ -78,51 +70,35 @@ final class Database {
    * The schema and name of a table as the database spells them, or null if it has no such table.
    */
   @Nullable List<String> findPath(@Nullable String schema, String table) throws SQLException {
-    if (attached == null
-        ? !SYSTEM_TABLES.contains(table.toLowerCase(Locale.ROOT))
-        : isBookkeeping(table)) {
-      return null;
-    }
     try (Connection connection = connect()) {
-      String stored = findSchema(connection, schema);
-      List<String> names = new ArrayList<>();
-      try (ResultSet rows =
-          connection.getMetaData().getTables(connection.getCatalog(), stored, "%", null)) {
-        while (rows.next()) {
-          if (stored == null || stored.equals(rows.getString("TABLE_SCHEM"))) {
-            names.add(rows.getString("TABLE_NAME"));
-          }
-        }
-      }
-      return closest(names, table).map(found -> path(stored, found)).orElse(null);
+      JdbcSchema found = schema(connection, schema);
+      return found.findTable(table).map(stored -> path(found, stored)).orElse(null);
     }
   }
 
   /** Where a new table of that name goes. */
   List<String> newPath(@Nullable String schema, String table) throws SQLException {
-    if (isBookkeeping(table)) {
+    if (JdbcSchema.isBookkeeping(table)) {
       throw SqlState.ACCESS_DENIED.error(
-          "Names that start with " + BOOKKEEPING_PREFIX + " are the gateway's own.");
+          "Names that start with " + JdbcSchema.BOOKKEEPING_PREFIX + " are the gateway's own.");
     }
     try (Connection connection = connect()) {
-      return path(findSchema(connection, schema), table);
+      return path(schema(connection, schema), table);
     }
   }
 
+  /** Describes a table that {@link #findPath} found. */
   SourceTable table(List<String> path) throws SQLException {
-    List<SourceTable.Column> columns = new ArrayList<>();
-    try (Connection connection = connect();
-        Statement statement = connection.createStatement()) {
-      ResultSetMetaData result =
-          statement
-              .executeQuery("SELECT * FROM " + target.path(path) + " WHERE 1 = 0")
-              .getMetaData();
-      for (int i = 1; i <= result.getColumnCount(); i++) {
-        columns.add(new SourceTable.Column(result.getColumnLabel(i), JdbcSource.typeOf(result, i)));
-      }
+    try (Connection connection = connect()) {
+      JdbcSchema schema =
+          new JdbcSchema(connection, path.size() == 1 ? null : path.get(0), attached == null);
+      List<SourceTable.Column> columns =
+          schema.columns(path.get(path.size() - 1)).stream()
+              .map(column -> new SourceTable.Column(column.name(), column.type()))
+              .toList();
+      boolean seesAll = attached != null || caller.role().includes(Role.ADMIN);
+      return new SourceTable(name, path, columns, seesAll ? null : caller.name());
     }
-    boolean seesAll = attached != null || caller.role().includes(Role.ADMIN);
-    return new SourceTable(name, path, columns, seesAll ? null : caller.name());
   }
 
   BatchStream query(BoundSql query, long maxRows, Cancellation cancellation) throws SQLException {
@@ -212,40 +188,21 @@ final class Database {
     }
   }
 
-  private @Nullable String findSchema(Connection connection, @Nullable String schema)
-      throws SQLException {
+  private JdbcSchema schema(Connection connection, @Nullable String schema) throws SQLException {
     if (attached == null) {
-      return State.SCHEMA;
+      return JdbcSchema.system(connection);
     }
-    if (schema == null) {
-      return connection.getSchema();
-    }
-    List<String> names = new ArrayList<>();
-    try (ResultSet rows = connection.getMetaData().getSchemas()) {
-      while (rows.next()) {
-        names.add(rows.getString("TABLE_SCHEM"));
-      }
-    }
-    return closest(names, schema)
-        .filter(found -> !HIDDEN_SCHEMAS.contains(found.toLowerCase(Locale.ROOT)))
-        .orElseThrow(
-            () ->
-                SqlState.NOT_FOUND.error(
-                    "The attached database %s has no schema %s.".formatted(name, schema)));
+    return schema == null
+        ? JdbcSchema.byDefault(connection)
+        : JdbcSchema.find(connection, schema)
+            .orElseThrow(
+                () ->
+                    SqlState.NOT_FOUND.error(
+                        "The attached database %s has no schema %s.".formatted(name, schema)));
   }
 
-  private static Optional<String> closest(List<String> names, String wanted) {
-    return names.contains(wanted)
-        ? Optional.of(wanted)
-        : names.stream().filter(wanted::equalsIgnoreCase).findFirst();
-  }
-
-  private static List<String> path(@Nullable String schema, String table) {
-    return schema == null ? List.of(table) : List.of(schema, table);
-  }
-
-  private static boolean isBookkeeping(String table) {
-    return table.toLowerCase(Locale.ROOT).startsWith(BOOKKEEPING_PREFIX);
+  private static List<String> path(JdbcSchema schema, String table) {
+    return schema.name() == null ? List.of(table) : List.of(schema.name(), table);
   }
 
   private Connection connect() throws SQLException {

@@ -121,7 +121,8 @@ public final class Planner {
       caller.require(Role.WRITER, "run anything but a query");
     }
     TranslatedPlan plan =
-        new TranslatedPlan(request, analysis, sources, bigQuery, new Uploads(caller, state));
+        new TranslatedPlan(
+            request, analysis, sources, bigQuery, new Uploads(caller, state, sources));
     return explained != null ? new Explanation(plan) : plan;
   }
 

@@ -72,6 +72,10 @@ final class Sources implements SourceTable.Finder {
     return database == null ? BIGQUERY : requireNonNull(databases.get(database)).target();
   }
 
+  String ownProject() throws SQLException {
+    return bigQuery.identity().project();
+  }
+
   private SourceTable inBigQuery(List<String> name) throws SQLException {
     Identity defaults = bigQuery.identity();
     TableName table;

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class TranslatedPlan implements Plan {
   private final Request request;
   private final Analysis analysis;
-  private final Sources sources;
+
   private final Backend bigQuery;
   private final Uploads uploads;
   private final @Nullable Database database;
@@ -41,14 +41,14 @@ final class TranslatedPlan implements Plan {
       throws SQLException {
     this.request = request;
     this.analysis = analysis;
-    this.sources = sources;
+
     this.bigQuery = bigQuery;
     this.uploads = uploads;
     String place = placeOf(analysis);
     database = place == null ? null : sources.database(place);
     translation = new Translation(analysis, place, sources::target);
     for (Translation.Upload upload : translation.uploads(unbound())) {
-      Database origin = sources.database(requireNonNull(upload.table().database()));
+      Database origin = uploads.originOf(upload);
       if (!origin.allowsJoins()) {
         throw SqlState.ACCESS_DENIED.error(
             "A join would upload rows of %s to BigQuery. To allow that, set allow_joins: true for it in bqgate.yml."
@@ -89,10 +89,10 @@ final class TranslatedPlan implements Plan {
               : new Result.Count(
                   database.update(List.of(statement), request, cancellation)[0], Statistics.NONE));
     }
-    try (Uploads.Tables tables =
-            uploads.put(translation.uploads(given), analysis, sources, cancellation);
+    try (Uploads.Tables tables = uploads.put(translation.uploads(given), analysis, cancellation);
         Results results =
-            bigQuery.execute(forBigQuery(translation.bind(given, tables.names())), cancellation)) {
+            bigQuery.execute(
+                forBigQuery(translation.bind(given, tables.quotedNames())), cancellation)) {
       Result result = requireNonNull(results.next());
       return Results.of(
           result instanceof Result.Rows rows ? labelled(rows.batches(), rows.statistics()) : result,
@@ -132,7 +132,7 @@ final class TranslatedPlan implements Plan {
     if (database != null) {
       return described(database.describe(translation.bind(samples, List.of())), Statistics.NONE);
     }
-    List<String> empty = uploads.standIns(translation.uploads(samples), sources);
+    List<String> empty = uploads.standIns(translation.uploads(samples));
     Description description = bigQuery.describe(forBigQuery(translation.bind(samples, empty)));
     return described(requireNonNull(description.columns()), description.statistics());
   }

@@ -108,6 +108,7 @@ public final class GatewayServer implements AutoCloseable {
             ownerToken,
             RunningServer.digests(gateway.settings()))
         .write(gateway.home());
+    gateway.startSchedules();
   }
 
   private static void sweep(Endpoint endpoint) {

@@ -1,0 +1,269 @@
+package dev.bqgate.conformance.planner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bqgate.conformance.support.Access;
+import dev.bqgate.conformance.support.Shared;
+import dev.bqgate.conformance.support.Sql;
+import dev.bqgate.conformance.support.TestGateway;
+import dev.bqgate.sandbox.fault.Call;
+import dev.bqgate.sandbox.fault.Scenario;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PlannerTest {
+  private final String dataset = Shared.newDataset();
+
+  @Test
+  void anAnsiQueryIsPushedDownAsOneStatement() throws SQLException {
+    PlannerData.ITEMS.createInSandbox(dataset);
+    try (Connection ansi = ansi();
+        Scenario scenario = Shared.sandbox().scenario()) {
+      assertThat(
+              Sql.rows(
+                  ansi,
+                  "SELECT \"kind\", SUM(qty) / ? FROM items WHERE name <> ? GROUP BY kind ORDER BY 1 FETCH FIRST ? ROWS ONLY",
+                  2,
+                  "it's",
+                  2))
+          .containsExactly(List.of("gift", "2"), List.of("part", "5"));
+      assertThat(scenario.queries())
+          .singleElement()
+          .asString()
+          .contains("DIV(SUM(", "WHERE", "GROUP BY", "LIMIT ?");
+    }
+  }
+
+  @Test
+  void aPreparedQueryIsDescribedWithoutRunning() throws SQLException {
+    PlannerData.ITEMS.createInSandbox(dataset);
+    try (Connection ansi = ansi();
+        PreparedStatement query =
+            ansi.prepareStatement(
+                "SELECT name AS \"Item ($)\", qty + 1 FROM items WHERE sold > ?")) {
+      assertThat(query.getMetaData().getColumnLabel(1)).isEqualTo("Item ($)");
+      assertThat(query.getMetaData().getColumnLabel(2)).isEqualTo("f0_");
+      assertThat(query.getParameterMetaData().getParameterTypeName(1)).isEqualTo("DATE");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aToolCanCreateFillChangeAndDropATable(boolean attached) throws SQLException {
+    String table = attached ? "local." + dataset : dataset + ".written";
+    try (Connection ansi = ansi()) {
+      Sql.execute(
+          ansi,
+          "CREATE TABLE "
+              + table
+              + " (\"id\" INTEGER NOT NULL, \"text\" TEXT, \"on\" BIT(1), x DOUBLE PRECISION, n DECIMAL(10,2), seen TIMESTAMP WITHOUT TIME ZONE)");
+      try (PreparedStatement insert =
+          ansi.prepareStatement(
+              "INSERT INTO " + table + " (\"id\", \"text\", seen) VALUES (?, ?, ?)")) {
+        for (int id = 1; id <= 3; id++) {
+          insert.setInt(1, id);
+          insert.setString(2, id == 1 ? null : "a\\" + id);
+          insert.setObject(3, Instant.parse("2024-07-01T23:30:00.654321Z"));
+          insert.addBatch();
+        }
+        assertThat(insert.executeBatch()).containsExactly(1, 1, 1);
+      }
+      try (Statement statement = ansi.createStatement()) {
+        assertThat(
+                statement.executeUpdate(
+                    "UPDATE " + table + " SET n = id / 2 + 0.25, \"on\" = TRUE WHERE id > 1"))
+            .isEqualTo(2);
+        assertThat(statement.executeUpdate("DELETE FROM " + table + " WHERE \"text\" = 'a\\2';"))
+            .isEqualTo(1);
+      }
+      assertThat(
+              Sql.rows(ansi, "SELECT id, \"text\", \"on\", n, seen FROM " + table + " ORDER BY id"))
+          .containsExactly(
+              Arrays.asList("1", null, null, null, "2024-07-01 23:30:00.654321"),
+              List.of("3", "a\\3", "true", "1.25", "2024-07-01 23:30:00.654321"));
+      Sql.execute(ansi, "TRUNCATE TABLE " + table);
+      assertThat(Sql.value(ansi, "SELECT COUNT(*) FROM " + table)).isEqualTo("0");
+      Sql.execute(ansi, "DROP TABLE " + table, "DROP TABLE IF EXISTS " + table);
+      assertThatThrownBy(() -> Sql.rows(ansi, "SELECT * FROM " + table))
+          .hasMessageContaining("Not found");
+    }
+  }
+
+  @Test
+  void theDefaultDialectKeepsItsOwnQuotingAndDivisionOnAttachedTables() throws SQLException {
+    try (Connection connection = Access.REMOTE.connect()) {
+      Sql.execute(
+          connection,
+          "CREATE TABLE local." + dataset + " (Value INT64, year STRING)",
+          "INSERT INTO local." + dataset + " VALUES (7, \"a\\nb\"), (NULL, 'c')");
+      assertThat(
+              Sql.rows(
+                  connection,
+                  "SELECT value / 2, year FROM `LOCAL."
+                      + dataset
+                      + "` ORDER BY value; # nulls first"))
+          .containsExactly(Arrays.asList(null, "c"), List.of("3.5", "a\nb"));
+    }
+  }
+
+  @Test
+  void aJoinUploadsOnlyTheRowsAndColumnsThatItNeeds() throws SQLException {
+    PlannerData.ITEMS.createInSandbox(dataset);
+    String join =
+        "SELECT i.id, k.label FROM items i JOIN local.%s k ON k.kind = i.kind WHERE k.rate > 1 AND i.qty > 1"
+            .formatted(dataset);
+    try (Connection ansi = ansi()) {
+      createKinds(ansi);
+      List<List<String>> steps = Sql.rows(ansi, "EXPLAIN " + join);
+      assertThat(steps).extracting(step -> step.get(0)).containsExactly("local", "BigQuery");
+      assertThat(steps.get(0).get(1))
+          .contains("label", "WHERE")
+          .doesNotContain("secret")
+          .containsOnlyOnce("rate");
+      assertThat(steps.get(1).get(1)).contains("qty > 1").doesNotContain("rate");
+
+      assertThat(Sql.rows(ansi, join)).containsExactly(List.of("3", "Tools"));
+      assertThat(Shared.sandbox().query("SELECT table_id FROM " + dataset + ".__TABLES__"))
+          .containsExactly(List.of("items"));
+      try (PreparedStatement prepared = ansi.prepareStatement(join)) {
+        assertThat(prepared.getMetaData().getColumnTypeName(2)).isEqualTo("STRING");
+      }
+    }
+  }
+
+  @Test
+  void aJoinNeedsTheDatabasesConsentAndKeepsToTheSizeLimit() throws SQLException {
+    PlannerData.ITEMS.createInSandbox(dataset);
+    String yaml =
+        "max_join_bytes: 10B\ndatabases:\n  crm:\n    url: jdbc:h2:mem:"
+            + dataset
+            + ";DB_CLOSE_DELAY=-1\n";
+    try (TestGateway gateway = TestGateway.start(yaml);
+        Connection ansi = gateway.connect("QueryDialect=ANSI;DefaultDataset=" + dataset);
+        Scenario scenario = Shared.sandbox().scenario()) {
+      createKinds(ansi);
+      Sql.execute(ansi, "CREATE TABLE crm.people (id INTEGER)");
+      assertThatThrownBy(() -> Sql.rows(ansi, "SELECT * FROM items JOIN crm.people USING (id)"))
+          .hasMessageContaining("allow_joins");
+      assertThat(scenario.requests(Call.TABLES_INSERT)).isEmpty();
+      assertThatThrownBy(
+              () -> Sql.rows(ansi, "SELECT * FROM items JOIN local." + dataset + " USING (kind)"))
+          .hasMessageContaining("max_join_bytes");
+      assertThat(Shared.sandbox().query("SELECT table_id FROM " + dataset + ".__TABLES__"))
+          .containsExactly(List.of("items"));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          SELECT nope FROM items                          | 42S22 | line 1, column 8
+          SELECT id FROM nope                             | 42S02 | nope
+          SELECT FROM items WHERE                         | 42601 | line 1
+          SELECT FILE_READ('/etc/hosts') FROM bqgate.runs | 42000 | FILE_READ
+          SELECT * FROM bqgate.run_history                | 42S02 | run_history
+          SELECT * FROM local.information_schema.users    | 42S02 | information_schema
+          DELETE FROM bqgate.runs                         | 42501 | procedures
+          SELECT id FROM items WHERE id > ALL (VALUES 1)  | HYC00 | MIN or MAX
+          SELECT CAST(price AS DECIMAL(3, 2)) FROM items  | 22000 | too large for DECIMAL(3, 2)
+          SELECT TIMESTAMP '2024-01-01 00:00:00.1234567'  | HYC00 | finer than a microsecond
+          """)
+  void aMistakeIsNamed(String sql, String state, String cause) throws SQLException {
+    PlannerData.ITEMS.createInSandbox(dataset);
+    try (Connection ansi = ansi()) {
+      assertThatThrownBy(() -> Sql.rows(ansi, sql))
+          .hasMessageContaining(cause)
+          .isInstanceOfSatisfying(
+              SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));
+    }
+  }
+
+  @Test
+  void deepNestingIsRefused() throws SQLException {
+    try (Connection ansi = ansi()) {
+      assertThatThrownBy(
+              () -> Sql.rows(ansi, "SELECT " + "(".repeat(50_000) + "1" + ")".repeat(50_000)))
+          .hasMessageContaining("nested");
+    }
+  }
+
+  @Property(seed = "1", tries = 60)
+  void anyLiteralOrNameStaysText(@ForAll("awkward") String text) throws SQLException {
+    String select =
+        "SELECT '%s' AS \"%s\""
+            .formatted(
+                text.replace("'", "''"), text.replace("\"", "\"\"").replaceAll("[\\r\\n]", " "));
+    try (Connection ansi = ansi()) {
+      for (String sql :
+          List.of(select, select + " FROM (SELECT COUNT(*) FROM bqgate.runs) AS one")) {
+        assertThat(Sql.row(ansi, sql))
+            .containsExactly(Map.entry(text.replaceAll("[\\r\\n]", " "), text));
+      }
+    }
+  }
+
+  @Provide
+  Arbitrary<String> awkward() {
+    return Arbitraries.of(
+            "'",
+            "\"",
+            "`",
+            "\\",
+            "\n",
+            "\r",
+            "\0",
+            "?",
+            "{",
+            "}",
+            "{0}",
+            "$1",
+            "%s",
+            "--",
+            "/*",
+            "#",
+            ";",
+            "@x",
+            " OR TRUE ",
+            "é",
+            "😀",
+            "a")
+        .list()
+        .ofMinSize(1)
+        .ofMaxSize(8)
+        .map(parts -> String.join("", parts));
+  }
+
+  private void createKinds(Connection ansi) throws SQLException {
+    Sql.execute(
+        ansi,
+        "CREATE TABLE local."
+            + dataset
+            + " (kind VARCHAR(10), label TEXT, rate INTEGER, secret TEXT)",
+        "INSERT INTO local."
+            + dataset
+            + " VALUES ('part', 'Parts', 1, 'x'), ('tool', 'Tools', 2, 'y')");
+  }
+
+  private Connection ansi() throws SQLException {
+    return Access.REMOTE.connect("QueryDialect=ANSI;DefaultDataset=" + dataset);
+  }
+}

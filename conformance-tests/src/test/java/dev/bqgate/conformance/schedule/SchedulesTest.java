@@ -1,0 +1,307 @@
+package dev.bqgate.conformance.schedule;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.bqgate.conformance.support.Shared;
+import dev.bqgate.conformance.support.Sql;
+import dev.bqgate.conformance.support.TestGateway;
+import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.dialect.type.ValueText;
+import dev.bqgate.sandbox.Sandbox;
+import dev.bqgate.sandbox.fault.Call;
+import dev.bqgate.sandbox.fault.Gate;
+import dev.bqgate.sandbox.fault.Scenario;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class SchedulesTest {
+  private final Sandbox sandbox = Shared.sandbox();
+  private final String dataset = Shared.newDataset();
+  private final String log = "INSERT INTO " + dataset + ".log VALUES (@run_time)";
+  private final MovableClock clock = new MovableClock("2026-03-06T12:00:00Z");
+  private final Scenario scenario = sandbox.scenario();
+  private Path home = TestGateway.newHome("");
+  private TestGateway gateway;
+  private Connection admin;
+
+  @BeforeEach
+  void createLog() {
+    sandbox.execute("CREATE TABLE " + dataset + ".log (run_time TIMESTAMP)");
+  }
+
+  @AfterEach
+  void close() throws SQLException {
+    scenario.close();
+    stop();
+  }
+
+  @Test
+  void aRunInTheHourThatTheClockSkipsTakesPlaceJustAfterIt() throws SQLException {
+    start();
+    assertThat(
+            create("schedule => '30 2 * * *', timezone => 'America/New_York'", log)
+                .get("next_run_times"))
+        .startsWith("2026-03-07T02:30-05:00, 2026-03-08T03:00-04:00, 2026-03-09T02:30-04:00");
+
+    clock.moveTo("2026-03-09T06:00:00Z");
+
+    awaitLog("2026-03-07 07:30:00", "2026-03-08 07:00:00");
+    assertThat(Sql.row(admin, "SELECT * FROM bqgate.schedules"))
+        .containsAllEntriesOf(
+            Map.of(
+                "owner",
+                "admin",
+                "next_run_time",
+                "2026-03-09 06:30:00",
+                "last_run_time",
+                "2026-03-08 07:00:00",
+                "last_status",
+                "succeeded"));
+  }
+
+  @Test
+  void missedRunsCatchUpAfterARestartByTheirRule() throws SQLException {
+    start();
+    create("schedule => '@daily', delay => '2h', end_time => '2026-03-10'", log);
+    Sql.row(admin, "CALL bqgate.create_schedule('plain', '@daily', 'SELECT 1')");
+    stop();
+    clock.moveTo("2026-03-12T01:00:00Z");
+    start();
+
+    awaitLog("2026-03-07 00:00:00", "2026-03-08 00:00:00", "2026-03-09 00:00:00");
+    eventually(
+        () ->
+            assertThat(
+                    Sql.column(admin, "SELECT run_time FROM bqgate.runs WHERE schedule = 'plain'"))
+                .containsExactly("2026-03-12 00:00:00"));
+  }
+
+  @Test
+  void aScheduleCanBePausedAlteredBackfilledRunAndDropped() throws SQLException {
+    start();
+    create("schedule => '@daily'", log);
+    assertThat(Sql.row(admin, "CALL bqgate.pause_schedule('s')")).containsEntry("status", "paused");
+    assertThat(Sql.row(admin, "CALL bqgate.backfill('s', '2026-03-01', '2026-03-03')"))
+        .containsEntry("queued_runs", "2");
+    assertThat(Sql.row(admin, "CALL bqgate.run_schedule('s', '2026-01-01 08:00:00')"))
+        .containsEntry("rows_written", "1");
+    assertThat(logged()).containsExactly("2026-01-01 08:00:00");
+
+    Sql.row(admin, "CALL bqgate.alter_schedule('s', schedule => 'every mon,fri 09:00')");
+    assertThat(Sql.row(admin, "CALL bqgate.resume_schedule('s')").get("next_run_times"))
+        .startsWith("2026-03-09T09:00Z, 2026-03-13T09:00Z");
+    clock.moveTo("2026-03-09T09:00:00Z");
+    awaitLog(
+        "2026-01-01 08:00:00", "2026-03-01 00:00:00", "2026-03-02 00:00:00", "2026-03-09 09:00:00");
+
+    Sql.row(admin, "CALL bqgate.drop_schedule('s')");
+    assertThat(Sql.rows(admin, "SELECT * FROM bqgate.schedules")).isEmpty();
+  }
+
+  @Test
+  void runsOfOneScheduleWaitForEachOtherAndCanBeCancelled() throws Exception {
+    start();
+    create("schedule => '@daily'", log);
+    Gate first = scenario.once(Call.JOB_RUN).containing(".log").hold();
+    clock.moveTo("2026-03-08T00:00:00Z");
+    first.awaitArrival();
+
+    assertThatThrownBy(() -> Sql.row(admin, "CALL bqgate.run_schedule('s')"))
+        .hasMessageContaining("is running");
+    Sql.row(admin, "CALL bqgate.cancel_run(?)", Sql.value(admin, "SELECT run_id FROM bqgate.runs"));
+
+    awaitLog("2026-03-08 00:00:00");
+    assertThat(statuses()).containsExactly("cancelled", "succeeded");
+  }
+
+  @Test
+  void aPassingFaultIsTriedAgainLater() throws SQLException {
+    home = TestGateway.newHome("bigquery:\n  Timeout: 1\n");
+    start();
+    create("schedule => '@daily'", log);
+    scenario.always(Call.JOBS_QUERY, Call.JOBS_INSERT).fail(403, "rateLimitExceeded");
+    clock.moveTo("2026-03-07T00:00:00Z");
+    eventually(() -> assertThat(statuses()).containsExactly("failed"));
+    scenario.clearFaults();
+    assertThat(logged()).isEmpty();
+
+    eventually(
+        () -> {
+          clock.advance(Duration.ofSeconds(10));
+          assertThat(statuses()).containsExactly("failed", "succeeded");
+        });
+    assertThat(logged()).containsExactly("2026-03-07 00:00:00");
+  }
+
+  @Test
+  void anInterruptedInsertIsReportedAndNotRunTwice() throws Exception {
+    home = TestGateway.newHome("server:\n  shutdown_grace: 1ms\n");
+    start();
+    create("schedule => '@daily'", log);
+    Gate running = scenario.once(Call.JOB_RUN).containing(".log").hold();
+    clock.moveTo("2026-03-07T00:00:00Z");
+    running.awaitArrival();
+    stop();
+    clock.advance(Duration.ofMinutes(1));
+    start();
+
+    eventually(
+        () ->
+            assertThat(Sql.column(admin, "SELECT error FROM bqgate.runs"))
+                .anyMatch(error -> error != null && error.contains("could double rows")));
+    assertThat(statuses()).doesNotContain("succeeded");
+  }
+
+  @Test
+  void finishedRunsArePublishedAndFailuresAreMailed() throws Exception {
+    String topic = "projects/sandbox/topics/" + dataset;
+    String subscription = "projects/sandbox/subscriptions/" + dataset;
+    sandbox.pubSub().createTopic(topic);
+    sandbox.pubSub().createSubscription(subscription, topic);
+    try (MailServer mail = new MailServer()) {
+      home =
+          TestGateway.newHome(
+              """
+              notifications:
+                pubsub_topic: %s
+                email: {host: 127.0.0.1, port: %d, starttls: false, from: gateway@example.com, to: [ops@example.com]}
+              """
+                  .formatted(topic, mail.port()));
+      start();
+      create("schedule => '@daily'", "SELECT 1 / (EXTRACT(DAY FROM @run_date) - 8)");
+      clock.moveTo("2026-03-08T00:00:00Z");
+
+      eventually(() -> assertThat(mail.conversations()).hasSize(1));
+      assertThat(mail.conversations().get(0))
+          .contains(
+              "RCPT TO:<ops@example.com>",
+              "Subject: bqgate: the schedule s failed",
+              "division by zero");
+      List<String> told = new ArrayList<>();
+      for (JsonNode message : sandbox.pubSub().backlog(subscription)) {
+        JsonNode run = new ObjectMapper().readTree(message.get("data").binaryValue());
+        told.add(
+            message.at("/attributes/eventType").asText()
+                + " "
+                + run.get("runTime").asText()
+                + " "
+                + run.get("state").asText());
+      }
+      assertThat(told)
+          .containsExactly(
+              "TRANSFER_RUN_FINISHED 2026-03-07T00:00:00Z SUCCEEDED",
+              "TRANSFER_RUN_FINISHED 2026-03-08T00:00:00Z FAILED");
+    }
+  }
+
+  @Test
+  void anEventIsAcknowledgedOnlyOnceItsFileIsLoadedAndARepeatLoadsNothing() throws SQLException {
+    String topic = "projects/sandbox/topics/" + dataset;
+    String subscription = "projects/sandbox/subscriptions/" + dataset;
+    sandbox.pubSub().createTopic(topic);
+    sandbox.pubSub().createSubscription(subscription, topic);
+    sandbox.notifications().add(Sandbox.BUCKET, dataset + "/", topic);
+    sandbox
+        .objects()
+        .put(Sandbox.BUCKET, dataset + "/a.csv", "run_time\n2020-01-01 00:00:00\n".getBytes(UTF_8));
+    scenario.once(Call.OBJECTS_LIST).deny("storage.objects.list");
+    start();
+    create(
+        "subscription => '" + subscription + "'",
+        "CALL bqgate.transfer('gs://sandbox/%s/*.csv', '%s.log', skip_leading_rows => 1)"
+            .formatted(dataset, dataset));
+
+    eventually(() -> assertThat(statuses()).containsExactly("failed"));
+    assertThat(sandbox.pubSub().backlog(subscription)).hasSize(1);
+    awaitAcknowledged(subscription);
+    assertThat(logged()).containsExactly("2020-01-01 00:00:00");
+
+    sandbox.notifications().announce(sandbox.objects().get(Sandbox.BUCKET, dataset + "/a.csv"));
+    awaitAcknowledged(subscription);
+    assertThat(logged()).containsExactly("2020-01-01 00:00:00");
+  }
+
+  @Test
+  void aScheduleThatCouldNotWorkIsRefused() throws SQLException {
+    start();
+    Map<List<String>, String> mistakes =
+        Map.of(
+            List.of("schedule => 'every so often'", log), "cannot read the schedule",
+            List.of("schedule => '0 0 30 2 *'", log), "no run time",
+            List.of("schedule => '@daily'", "SELECT * FROM " + dataset + ".nope"), "Not found",
+            List.of("schedule => '@daily'", "CALL bqgate.import_table(source => 'a.b')"), "target",
+            List.of("schedule => '30 0 * * *', timezone => 'Europe/London'", log), "skip a date",
+            List.of("subscription => 'projects/p/subscriptions/s'", "SELECT 1"), "bqgate.transfer");
+    mistakes.forEach(
+        (given, cause) ->
+            assertThatThrownBy(() -> create(given.get(0), given.get(1)))
+                .hasMessageContaining(cause));
+    create("schedule => 'on demand'", log);
+    assertThatThrownBy(() -> create("schedule => '@daily'", log))
+        .hasMessageContaining("alter_schedule");
+  }
+
+  private void awaitAcknowledged(String subscription) {
+    eventually(
+        () -> {
+          clock.advance(Duration.ofSeconds(5));
+          assertThat(sandbox.pubSub().backlog(subscription)).isEmpty();
+        });
+  }
+
+  private Map<String, String> create(String arguments, String statement) throws SQLException {
+    return Sql.row(
+        admin,
+        "CALL bqgate.create_schedule(name => 's', statement => ?, " + arguments + ")",
+        statement);
+  }
+
+  private void awaitLog(String... runTimes) {
+    eventually(
+        () -> {
+          assertThat(logged()).containsExactly(runTimes);
+          assertThat(Sql.value(admin, "SELECT SUM(queued_runs) FROM bqgate.schedules"))
+              .isEqualTo("0");
+        });
+  }
+
+  private List<String> logged() {
+    return sandbox.query("SELECT run_time FROM " + dataset + ".log ORDER BY 1").stream()
+        .map(row -> ValueText.format(SqlType.TIMESTAMP, row.get(0)))
+        .toList();
+  }
+
+  private List<String> statuses() throws SQLException {
+    return Sql.column(admin, "SELECT status FROM bqgate.runs ORDER BY started_at");
+  }
+
+  private static void eventually(ThrowingRunnable assertion) {
+    await().atMost(Duration.ofMinutes(1)).untilAsserted(assertion);
+  }
+
+  private void start() throws SQLException {
+    gateway = TestGateway.start(home, clock);
+    admin = gateway.connect();
+  }
+
+  private void stop() throws SQLException {
+    if (gateway != null) {
+      admin.close();
+      gateway.close();
+    }
+  }
+}

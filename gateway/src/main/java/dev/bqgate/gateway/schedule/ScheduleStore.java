@@ -1,0 +1,223 @@
+package dev.bqgate.gateway.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.gateway.access.Role;
+import dev.bqgate.gateway.procedure.Arguments;
+import dev.bqgate.gateway.procedure.Procedure;
+import dev.bqgate.gateway.state.Tables;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The schedules and their queues of due runs, in the state database. */
+final class ScheduleStore {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** The declaration against which stored arguments are read. */
+  private static final Procedure STORED =
+      Procedure.named("create_schedule", Role.ADMIN, "")
+          .taking(Definition.ARGUMENTS)
+          .givingRows(call -> List.of());
+
+  private final Tables tables;
+
+  /**
+   * A run that is due.
+   *
+   * @param startedAt when a gateway last began it, if that try never ended
+   */
+  record Queued(Instant runTime, @Nullable Instant startedAt) {}
+
+  ScheduleStore(Tables tables) {
+    this.tables = tables;
+  }
+
+  static Definition definition(Map<String, String> texts, Instant createdAt) throws SQLException {
+    return new Definition(Arguments.of(STORED, texts), createdAt);
+  }
+
+  List<String> names() throws SQLException {
+    return tables.query("SELECT name FROM schedule_definitions", row -> row.getString(1));
+  }
+
+  Optional<Schedule> find(String name) throws SQLException {
+    return tables
+        .query("SELECT * FROM schedule_definitions WHERE name = ?", ScheduleStore::read, name)
+        .stream()
+        .findFirst();
+  }
+
+  Schedule get(String name) throws SQLException {
+    return find(name)
+        .orElseThrow(
+            () -> SqlState.NOT_FOUND.error("bqgate.schedules has no schedule " + name + "."));
+  }
+
+  void add(Schedule schedule, String shownStatement) throws SQLException {
+    Definition definition = schedule.definition();
+    try {
+      tables.update(
+          "INSERT INTO schedule_definitions (name, owner, definition, properties, schedule, timezone,"
+              + " shown_statement, created_at, next_run_time) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          schedule.name(),
+          schedule.owner(),
+          json(definition.arguments().texts()),
+          json(schedule.properties()),
+          definition.shownSchedule(),
+          definition.zone().getId(),
+          shownStatement,
+          schedule.createdAt(),
+          schedule.nextRunTime());
+    } catch (SQLException e) {
+      // The database's own message would quote the row, with any secret in its statement.
+      throw find(schedule.name()).isPresent()
+          ? SqlState.ALREADY_EXISTS.error(
+              "The schedule %s exists. Change it with bqgate.alter_schedule."
+                  .formatted(schedule.name()))
+          : e;
+    }
+  }
+
+  /** Replaces what a schedule runs and when. Its queue stays. */
+  void replace(Schedule schedule, String shownStatement) throws SQLException {
+    Definition definition = schedule.definition();
+    tables.update(
+        "UPDATE schedule_definitions SET owner = ?, definition = ?, properties = ?, schedule = ?, timezone = ?,"
+            + " shown_statement = ?, failures = 0, not_before = NULL WHERE name = ?",
+        schedule.owner(),
+        json(definition.arguments().texts()),
+        json(schedule.properties()),
+        definition.shownSchedule(),
+        definition.zone().getId(),
+        shownStatement,
+        schedule.name());
+  }
+
+  void setNextRunTime(String name, @Nullable Instant next) throws SQLException {
+    tables.update("UPDATE schedule_definitions SET next_run_time = ? WHERE name = ?", next, name);
+  }
+
+  void setPaused(String name, boolean paused) throws SQLException {
+    tables.update("UPDATE schedule_definitions SET paused = ? WHERE name = ?", paused, name);
+  }
+
+  void setWait(String name, int failures, @Nullable Instant notBefore) throws SQLException {
+    tables.update(
+        "UPDATE schedule_definitions SET failures = ?, not_before = ? WHERE name = ?",
+        failures,
+        notBefore,
+        name);
+  }
+
+  void drop(String name) throws SQLException {
+    tables.update("DELETE FROM schedule_definitions WHERE name = ?", name);
+  }
+
+  /** Queues the due runs and moves the next run time past them, unless it was changed meanwhile. */
+  void advance(Schedule schedule, List<Instant> due, @Nullable Instant next) throws SQLException {
+    tables.transaction(
+        connection -> {
+          String move =
+              "UPDATE schedule_definitions SET next_run_time = ? WHERE name = ? AND next_run_time = ?";
+          if (Tables.update(connection, move, next, schedule.name(), schedule.nextRunTime()) > 0) {
+            enqueue(connection, schedule.name(), due);
+          }
+        });
+  }
+
+  void enqueue(String name, List<Instant> runTimes) throws SQLException {
+    tables.transaction(connection -> enqueue(connection, name, runTimes));
+  }
+
+  /** An interrupted run comes before any other, so that it is settled first. */
+  Optional<Queued> firstQueued(String name) throws SQLException {
+    return tables
+        .query(
+            "SELECT run_time, started_at FROM schedule_queue WHERE schedule = ? ORDER BY started_at NULLS LAST, run_time FETCH FIRST 1 ROW ONLY",
+            row ->
+                new Queued(
+                    requireNonNull(Tables.instant(row, "run_time")),
+                    Tables.instant(row, "started_at")),
+            name)
+        .stream()
+        .findFirst();
+  }
+
+  void setStarted(String name, Instant runTime, @Nullable Instant startedAt) throws SQLException {
+    tables.update(
+        "UPDATE schedule_queue SET started_at = ? WHERE schedule = ? AND run_time = ?",
+        startedAt,
+        name,
+        runTime);
+  }
+
+  void dequeue(String name, Instant runTime) throws SQLException {
+    tables.transaction(
+        connection -> {
+          Tables.update(
+              connection,
+              "UPDATE schedule_definitions SET failures = 0, not_before = NULL WHERE name = ?",
+              name);
+          Tables.update(
+              connection,
+              "DELETE FROM schedule_queue WHERE schedule = ? AND run_time = ?",
+              name,
+              runTime);
+        });
+  }
+
+  /** The ids of the recorded runs for one run time, the latest first. */
+  List<String> runIds(String name, Instant runTime) throws SQLException {
+    return tables.query(
+        "SELECT run_id FROM run_history WHERE schedule = ? AND run_time = ? ORDER BY started_at DESC",
+        row -> row.getString(1),
+        name,
+        runTime);
+  }
+
+  private static void enqueue(Connection connection, String name, List<Instant> runTimes)
+      throws SQLException {
+    for (Instant runTime : runTimes) {
+      Tables.update(
+          connection,
+          "INSERT INTO schedule_queue (schedule, run_time) VALUES (?, ?) ON CONFLICT DO NOTHING",
+          name,
+          runTime);
+    }
+  }
+
+  private static Schedule read(ResultSet row) throws SQLException {
+    Instant createdAt = requireNonNull(Tables.instant(row, "created_at"));
+    return new Schedule(
+        definition(texts(row.getString("definition")), createdAt),
+        row.getString("owner"),
+        texts(row.getString("properties")),
+        createdAt,
+        row.getBoolean("paused"),
+        Tables.instant(row, "next_run_time"),
+        row.getInt("failures"),
+        Tables.instant(row, "not_before"));
+  }
+
+  private static String json(Map<String, String> texts) {
+    return JSON.valueToTree(texts).toString();
+  }
+
+  private static Map<String, String> texts(String json) throws SQLException {
+    try {
+      return JSON.readValue(json, new TypeReference<Map<String, String>>() {});
+    } catch (JsonProcessingException e) {
+      throw SqlState.DATA_ERROR.error("A schedule in the state database is damaged.");
+    }
+  }
+}
