@@ -41,6 +41,13 @@
       <artifactId>bqjdbc</artifactId>
       <version>2.3.17</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- Its older version would hide the one that the driver needs. -->
+        <exclusion>
+          <groupId>com.google.apis</groupId>
+          <artifactId>google-api-services-bigquery</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
