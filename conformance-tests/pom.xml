@@ -37,19 +37,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>com.github.jonathanswenson</groupId>
-      <artifactId>bqjdbc</artifactId>
-      <version>2.3.17</version>
-      <scope>test</scope>
-      <exclusions>
-        <!-- Its older version would hide the one that the driver needs. -->
-        <exclusion>
-          <groupId>com.google.apis</groupId>
-          <artifactId>google-api-services-bigquery</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-jdbc</artifactId>
       <version>7.1.0</version>
