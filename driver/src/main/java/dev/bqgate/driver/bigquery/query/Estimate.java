@@ -72,6 +72,7 @@ public final class Estimate {
   }
 
   private static boolean skip(TokenScanner token, String... expected) {
-    return Arrays.stream(expected).allMatch(word -> token.next() && token.is(word));
+    return Arrays.stream(expected)
+        .allMatch(word -> token.next() && token.text().equalsIgnoreCase(word));
   }
 }

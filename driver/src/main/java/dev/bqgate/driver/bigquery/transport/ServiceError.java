@@ -2,6 +2,7 @@ package dev.bqgate.driver.bigquery.transport;
 
 import com.google.api.client.googleapis.json.GoogleJsonError;
 import com.google.api.client.googleapis.json.GoogleJsonErrorContainer;
+import com.google.api.client.googleapis.json.GoogleJsonResponseException;
 import com.google.api.client.http.HttpResponseException;
 import com.google.api.client.json.gson.GsonFactory;
 import com.google.api.services.bigquery.model.ErrorProto;
@@ -106,6 +107,10 @@ public final class ServiceError extends IOException {
       return new ServiceError(
           reasonOf(status), status, ("HTTP " + status + " " + text).strip(), null);
     }
+    return ofReply(status, error);
+  }
+
+  private static ServiceError ofReply(int status, GoogleJsonError error) {
     List<GoogleJsonError.ErrorInfo> details = error.getErrors();
     String reason = details == null || details.isEmpty() ? null : details.get(0).getReason();
     return new ServiceError(
@@ -129,6 +134,9 @@ public final class ServiceError extends IOException {
     ServiceError known = causeOf(failure, ServiceError.class);
     if (known != null) {
       return known;
+    }
+    if (failure instanceof GoogleJsonResponseException reply && reply.getDetails() != null) {
+      return ofReply(reply.getStatusCode(), reply.getDetails());
     }
     if (failure instanceof HttpResponseException reply) {
       return ofReply(reply.getStatusCode(), reply.getContent());
