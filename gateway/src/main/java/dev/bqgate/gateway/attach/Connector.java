@@ -27,9 +27,10 @@ interface Connector extends DataSource {
   @Override
   default void setLoginTimeout(int seconds) {}
 
+  /** A pool that closes waits this many seconds for a connection that is being made. */
   @Override
   default int getLoginTimeout() {
-    return 0;
+    return 5;
   }
 
   @Override

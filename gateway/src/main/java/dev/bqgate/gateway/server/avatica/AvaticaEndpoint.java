@@ -129,7 +129,10 @@ public final class AvaticaEndpoint implements Endpoint {
     Session session = logins.open(login, settings);
     ClientConnection connection =
         new ClientConnection(
-            id, owner, BqgateConnection.over(session, session.clientSettings()), timestamps);
+            id,
+            owner,
+            BqgateConnection.over(new OneResult(session), session.clientSettings()),
+            timestamps);
     if (!connections.add(id, connection)) {
       connection.close();
       // The same user's request again, after a lost reply, is no error.

@@ -100,26 +100,15 @@ final class ClientStatement {
         connectionId, id, statement.executeLargeBatch(), false, Reply.SERVER);
   }
 
-  /** A stock client reads one result only. As in BigQuery, a script gives its last rows. */
   private ExecuteResponse outcome(boolean hasRows, int firstFrameRows) throws SQLException {
-    ResultSet rows = null;
-    long count = 0;
-    for (boolean isRows = hasRows;
-        isRows || statement.getLargeUpdateCount() >= 0;
-        isRows = statement.getMoreResults(Statement.KEEP_CURRENT_RESULT)) {
-      if (isRows) {
-        if (rows != null) {
-          rows.close();
-        }
-        rows = statement.getResultSet();
-      } else {
-        count += statement.getLargeUpdateCount();
-      }
+    ResultSetResponse result;
+    if (hasRows) {
+      ResultSet rows = statement.getResultSet();
+      result = open(rows, ResultColumn.of(rows.getMetaData(), timestamps), firstFrameRows, false);
+    } else {
+      long count = statement.getLargeUpdateCount();
+      result = new ResultSetResponse(connectionId, id, false, null, null, count, Reply.SERVER);
     }
-    ResultSetResponse result =
-        rows == null
-            ? new ResultSetResponse(connectionId, id, false, null, null, count, Reply.SERVER)
-            : open(rows, ResultColumn.of(rows.getMetaData(), timestamps), firstFrameRows, false);
     return new ExecuteResponse(List.of(result), false, Reply.SERVER);
   }
 

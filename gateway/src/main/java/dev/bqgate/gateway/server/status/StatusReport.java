@@ -97,8 +97,25 @@ record StatusReport(Gateway gateway, User viewer) {
   }
 
   private Html schedules() throws SQLException {
-    List<Html> rows = List.of();
-    return section("schedules", "Schedules", table(rows, "Name"));
+    List<Html> rows =
+        select(
+            "schedules",
+            "name",
+            MOST_ROWS,
+            schedule ->
+                row(
+                    schedule.getString("name"),
+                    schedule.getString("owner"),
+                    schedule.getString("schedule"),
+                    schedule.getBoolean("paused")
+                        ? "paused"
+                        : Figures.time(Tables.instant(schedule, "next_run_time")),
+                    schedule.getString("last_status"),
+                    code(schedule.getString("statement"))));
+    return section(
+        "schedules",
+        "Schedules",
+        table(rows, "Name", "User", "When", "Next run", "Last run", "SQL"));
   }
 
   private Html watermarks() throws SQLException {
