@@ -27,7 +27,8 @@ record CsvDestination(List<Field> fields, JsonNode extract) implements Destinati
   public void write(Iterator<? extends List<?>> rows, Path file) throws IOException {
     try (CsvWriter out =
         CsvWriter.builder()
-            .fieldSeparator(CsvSource.delimiterOf(extract).charAt(0))
+            .fieldSeparator(CsvSyntax.of(extract).delimiter())
+            .commentCharacter(CsvSyntax.NO_COMMENT)
             .lineDelimiter(LineDelimiter.LF)
             .quoteStrategy(QuoteStrategies.EMPTY)
             .build(TextFiles.create(file, extract.path("compression").asText().equals("GZIP")))) {

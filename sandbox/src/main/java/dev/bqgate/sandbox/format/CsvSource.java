@@ -3,25 +3,24 @@ package dev.bqgate.sandbox.format;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import com.google.common.primitives.Ints;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TypeKind;
 import dev.bqgate.sandbox.engine.store.Values;
 import dev.bqgate.sandbox.fault.ApiException;
+import dev.bqgate.sandbox.format.CsvSyntax.Cell;
+import dev.bqgate.sandbox.format.CsvSyntax.Line;
 import dev.bqgate.sandbox.http.Json;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,19 +28,10 @@ import org.jspecify.annotations.Nullable;
  * CSV. Detecting a schema may also settle the delimiter and the header for the reads that follow.
  */
 final class CsvSource implements SourceFormat {
-  private static final Set<String> ENCODINGS =
-      Set.of("UTF-8", "ISO-8859-1", "UTF-16BE", "UTF-16LE", "UTF-32BE", "UTF-32LE");
-  private static final char NO_QUOTE = Character.MAX_VALUE;
-
-  private record Cell(String text, boolean quoted) {}
-
-  private record Line(long number, List<Cell> cells) {}
-
   private final JsonNode load;
   private final TextValues values;
-  private final Charset charset;
   private final List<String> nullMarkers;
-  private String delimiter;
+  private CsvSyntax syntax;
   private long leadingRows;
   private boolean byName;
   private boolean quotedNewlines;
@@ -49,11 +39,6 @@ final class CsvSource implements SourceFormat {
   CsvSource(JsonNode load) {
     this.load = load;
     values = new TextValues(load);
-    String encoding = load.path("encoding").asText("UTF-8").toUpperCase(Locale.ROOT);
-    if (!ENCODINGS.contains(encoding)) {
-      throw ApiException.invalid("Invalid encoding: " + encoding);
-    }
-    charset = Charset.forName(encoding);
     if (load.hasNonNull("nullMarker") && !load.path("nullMarkers").isEmpty()) {
       throw ApiException.invalid("nullMarker and nullMarkers cannot both be set.");
     }
@@ -61,22 +46,10 @@ final class CsvSource implements SourceFormat {
         load.path("nullMarkers").isEmpty()
             ? List.of(load.path("nullMarker").asText(""))
             : Json.strings(load.get("nullMarkers"));
-    delimiter = delimiterOf(load);
+    syntax = CsvSyntax.of(load);
     leadingRows = Json.number(load, "skipLeadingRows", 0);
     byName = load.path("sourceColumnMatch").asText().equals("NAME");
     quotedNewlines = load.path("allowQuotedNewlines").asBoolean();
-  }
-
-  /** The {@code fieldDelimiter} of a load or an extract. */
-  static String delimiterOf(JsonNode configuration) {
-    String delimiter = configuration.path("fieldDelimiter").asText(",");
-    if (delimiter.equals("\\t") || delimiter.equals("tab")) {
-      return "\t";
-    }
-    if (delimiter.length() != 1 || delimiter.charAt(0) > 0xff) {
-      throw ApiException.invalid("Field delimiter must be a single character, found: " + delimiter);
-    }
-    return delimiter;
   }
 
   @Override
@@ -88,9 +61,9 @@ final class CsvSource implements SourceFormat {
   public List<Field> detect(Path file) throws IOException {
     List<Line> sample = sample(file);
     if (!load.hasNonNull("fieldDelimiter")) {
-      for (Iterator<String> others = List.of("\t", "|", ",").iterator();
+      for (Iterator<Character> others = List.of('\t', '|', ',').iterator();
           width(sample) == 1 && others.hasNext(); ) {
-        delimiter = others.next();
+        syntax = new CsvSyntax(others.next(), syntax.quote(), syntax.charset());
         sample = sample(file);
       }
     }
@@ -112,7 +85,7 @@ final class CsvSource implements SourceFormat {
           (type.kind() == TypeKind.FLOAT64 ? "double" : type.toString().toLowerCase(Locale.ROOT))
               + "_field_"
               + i;
-      String name = hasHeader ? columnName(first.get(0).cells.get(i).text) : "";
+      String name = hasHeader ? columnName(first.get(0).cells().get(i).text()) : "";
       fields.add(Field.of(name.isEmpty() ? generic : name, type));
     }
     return fields;
@@ -129,7 +102,7 @@ final class CsvSource implements SourceFormat {
     if (byName && leadingRows == 0) {
       throw ApiException.invalid("sourceColumnMatch NAME needs a header row: set skipLeadingRows.");
     }
-    CsvReader<Line> reader = reader(file);
+    CsvReader<Line> reader = syntax.read(file);
     Iterator<Line> lines = reader.iterator();
     return new RowReader() {
       private int[] positions = IntStream.range(0, fields.size()).toArray();
@@ -139,10 +112,10 @@ final class CsvSource implements SourceFormat {
       public @Nullable List<?> next() throws IOException {
         try {
           for (; skipped < leadingRows && lines.hasNext(); skipped++) {
-            List<Cell> header = lines.next().cells;
+            List<Cell> header = lines.next().cells();
             positions =
                 byName
-                    ? header.stream().mapToInt(cell -> positionOf(fields, cell.text)).toArray()
+                    ? header.stream().mapToInt(cell -> positionOf(fields, cell.text())).toArray()
                     : positions;
           }
           return lines.hasNext() ? toRow(lines.next(), fields, positions) : null;
@@ -160,7 +133,7 @@ final class CsvSource implements SourceFormat {
   }
 
   private List<?> toRow(Line line, List<Field> fields, int[] positions) {
-    List<Cell> cells = line.cells;
+    List<Cell> cells = line.cells();
     try {
       if (cells.size() < positions.length && !load.path("allowJaggedRows").asBoolean()) {
         throw new IllegalArgumentException(
@@ -182,23 +155,24 @@ final class CsvSource implements SourceFormat {
       }
       return Arrays.asList(row);
     } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(e.getMessage() + "; line_number: " + line.number, e);
+      throw new IllegalArgumentException(e.getMessage() + "; line_number: " + line.number(), e);
     }
   }
 
   private @Nullable Object toValue(Field field, Cell cell) {
-    if (!quotedNewlines && cell.quoted && cell.text.indexOf('\n') >= 0) {
+    if (!quotedNewlines && cell.quoted() && cell.text().indexOf('\n') >= 0) {
       throw new IllegalArgumentException("Missing close quote character (\").");
     }
-    if (cell.text.indexOf('\0') >= 0 && !load.path("preserveAsciiControlCharacters").asBoolean()) {
+    if (cell.text().indexOf('\0') >= 0
+        && !load.path("preserveAsciiControlCharacters").asBoolean()) {
       throw new IllegalArgumentException("Bad character (ASCII 0) encountered.");
     }
     TypeKind kind = field.type().kind();
-    boolean quotedText = cell.quoted && (kind == TypeKind.STRING || kind == TypeKind.BYTES);
+    boolean quotedText = cell.quoted() && (kind == TypeKind.STRING || kind == TypeKind.BYTES);
     try {
-      return nullMarkers.contains(cell.text) && !quotedText
+      return nullMarkers.contains(cell.text()) && !quotedText
           ? null
-          : values.parse(field.type(), cell.text);
+          : values.parse(field.type(), cell.text());
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "Unable to parse column " + field.name() + ": " + e.getMessage(), e);
@@ -207,8 +181,8 @@ final class CsvSource implements SourceFormat {
 
   /** The last leading row, if any is skipped, and the first rows of data. */
   private List<Line> sample(Path file) throws IOException {
-    try (CsvReader<Line> reader = reader(file)) {
-      int skip = Math.toIntExact(Math.max(0, leadingRows - 1));
+    try (CsvReader<Line> reader = syntax.read(file)) {
+      int skip = Ints.saturatedCast(Math.max(0, leadingRows - 1));
       return Lists.newArrayList(
           Iterables.limit(Iterables.skip(reader, skip), Autodetect.SAMPLE_ROWS + 1));
     } catch (CsvParseException e) {
@@ -219,8 +193,8 @@ final class CsvSource implements SourceFormat {
   private SqlType typeOf(List<Line> lines, int column) {
     SqlType type = null;
     for (Line line : lines) {
-      if (column < line.cells.size() && !nullMarkers.contains(line.cells.get(column).text)) {
-        type = Autodetect.widen(type, Autodetect.typeOf(values, line.cells.get(column).text));
+      if (column < line.cells().size() && !nullMarkers.contains(line.cells().get(column).text())) {
+        type = Autodetect.widen(type, Autodetect.typeOf(values, line.cells().get(column).text()));
       }
     }
     return type == null ? SqlType.STRING : type;
@@ -231,19 +205,8 @@ final class CsvSource implements SourceFormat {
         .allMatch(column -> typeOf(lines, column).equals(SqlType.STRING));
   }
 
-  private CsvReader<Line> reader(Path file) throws IOException {
-    String quote = load.path("quote").asText("\"");
-    return CsvReader.builder()
-        .fieldSeparator(delimiter)
-        .quoteCharacter(quote.isEmpty() ? NO_QUOTE : quote.charAt(0))
-        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-        .allowUnclosedQuote(false)
-        .build(new LineHandler(), TextFiles.open(file, charset));
-  }
-
   private static int width(List<Line> sample) {
-    return sample.isEmpty() ? 0 : sample.get(0).cells.size();
+    return sample.isEmpty() ? 0 : sample.get(0).cells().size();
   }
 
   private static int positionOf(List<Field> fields, String header) {
@@ -253,25 +216,5 @@ final class CsvSource implements SourceFormat {
 
   private static String columnName(String header) {
     return header.strip().replaceAll("[^\\p{L}\\p{N}\\p{M}_]", "_");
-  }
-
-  /** Keeps whether each field was quoted, which tells an empty string from NULL. */
-  private static final class LineHandler extends AbstractBaseCsvCallbackHandler<Line> {
-    private List<Cell> cells = new ArrayList<>();
-
-    @Override
-    protected void handleBegin(long startingLineNumber) {
-      cells = new ArrayList<>(cells.size());
-    }
-
-    @Override
-    protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
-      cells.add(new Cell(new String(buffer, offset, length), quoted));
-    }
-
-    @Override
-    protected Line buildRecord() {
-      return new Line(getStartingLineNumber(), cells);
-    }
   }
 }

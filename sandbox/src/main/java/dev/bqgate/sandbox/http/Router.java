@@ -98,7 +98,7 @@ public final class Router {
       effects.beforeWork();
       reply = handler.handle(exchange);
       finish(effects, reply);
-    } catch (IOException | RuntimeException | StackOverflowError e) {
+    } catch (IOException | RuntimeException | Error e) {
       reply = Reply.error(ApiException.from(e));
     }
     reply.lost = effects.losesReply();

@@ -47,7 +47,15 @@ public record BucketData(Supplier<Engine> engine, ObjectStore objects, Faults fa
     List<Field> detected =
         fields.isEmpty() || load.path("autodetect").asBoolean() ? files.detect() : fields;
     return files.read(
-        engine.get(), fields.isEmpty() ? detected : fields, badRecord -> {}, () -> {});
+        engine.get(),
+        fields.isEmpty() ? detected : fields,
+        badRecord -> {
+          // A query has no list of errors, so the record itself has to be the error.
+          if (Json.number(load, "maxBadRecords", 0) == 0) {
+            throw badRecord;
+          }
+        },
+        () -> {});
   }
 
   @Override
