@@ -14,28 +14,28 @@ import java.util.Locale;
 import java.util.Set;
 
 /** How a CSV file's bytes divide into lines and cells. */
-record CsvSyntax(char delimiter, char quote, Charset charset) {
+public record CsvSyntax(char delimiter, char quote, Charset charset) {
   private static final Set<String> ENCODINGS =
       Set.of("UTF-8", "ISO-8859-1", "UTF-16BE", "UTF-16LE", "UTF-32BE", "UTF-32LE");
 
   /** FastCSV cannot turn off quotes or comments, so they get characters that no text holds. */
   private static final char NO_QUOTE = 0xffff;
 
-  static final char NO_COMMENT = 0xfffe;
+  public static final char NO_COMMENT = 0xfffe;
 
   /** Whether a cell was quoted tells an empty string from NULL. */
-  record Cell(String text, boolean quoted) {}
+  public record Cell(String text, boolean quoted) {}
 
-  record Line(long number, List<Cell> cells) {}
+  public record Line(long number, List<Cell> cells) {}
 
-  CsvSyntax {
+  public CsvSyntax {
     if (delimiter == quote) {
       throw ApiException.invalid("The field delimiter and the quote must differ.");
     }
   }
 
   /** The syntax that the configuration of a load or an extract gives. */
-  static CsvSyntax of(JsonNode configuration) {
+  public static CsvSyntax of(JsonNode configuration) {
     String encoding = configuration.path("encoding").asText("UTF-8").toUpperCase(Locale.ROOT);
     if (!ENCODINGS.contains(encoding)) {
       throw ApiException.invalid("Invalid encoding: " + encoding);
@@ -50,7 +50,7 @@ record CsvSyntax(char delimiter, char quote, Charset charset) {
         Charset.forName(encoding));
   }
 
-  CsvReader<Line> read(Path file) throws IOException {
+  public CsvReader<Line> read(Path file) throws IOException {
     return CsvReader.builder()
         .fieldSeparator(delimiter)
         .quoteCharacter(quote)

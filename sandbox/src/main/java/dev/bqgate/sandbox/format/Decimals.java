@@ -18,7 +18,7 @@ public final class Decimals {
   }
 
   /** The first allowed type that holds such a decimal, or else the widest one allowed. */
-  static SqlType targetType(List<String> allowed, int precision, int scale) {
+  public static SqlType targetType(List<String> allowed, int precision, int scale) {
     SqlType chosen = SqlType.NUMERIC;
     for (SqlType.Scalar type : List.of(SqlType.NUMERIC, SqlType.BIGNUMERIC, SqlType.STRING)) {
       if (allowed.contains(type.kind().name())) {

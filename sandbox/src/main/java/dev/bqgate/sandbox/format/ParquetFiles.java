@@ -10,10 +10,10 @@ import org.duckdb.DuckDBDriver;
  * DuckDB as a Parquet library. This is a private database that no user's SQL reaches: it alone may
  * touch files. Rows pass between it and Java as JSON text, which no default time zone can change.
  */
-final class ParquetFiles {
+public final class ParquetFiles {
   private ParquetFiles() {}
 
-  static Connection connect() throws SQLException {
+  public static Connection connect() throws SQLException {
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
@@ -22,11 +22,11 @@ final class ParquetFiles {
     return new DuckDBDriver().connect("jdbc:duckdb:", settings);
   }
 
-  static String literal(Path file) {
+  public static String literal(Path file) {
     return "'" + file.toAbsolutePath().toString().replace("'", "''") + "'";
   }
 
-  static String identifier(String name) {
+  public static String identifier(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 }

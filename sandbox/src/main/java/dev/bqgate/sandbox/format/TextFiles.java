@@ -33,13 +33,13 @@ public final class TextFiles {
     }
   }
 
-  static Writer create(Path file, boolean gzip) throws IOException {
+  public static Writer create(Path file, boolean gzip) throws IOException {
     OutputStream out = Files.newOutputStream(file);
     return new BufferedWriter(
         new OutputStreamWriter(gzip ? new GZIPOutputStream(out, BUFFER_BYTES) : out, UTF_8));
   }
 
-  static BufferedReader open(Path file, Charset charset) throws IOException {
+  public static BufferedReader open(Path file, Charset charset) throws IOException {
     InputStream in = new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES);
     return new BufferedReader(
         new InputStreamReader(isGzip(file) ? new GZIPInputStream(in, BUFFER_BYTES) : in, charset));

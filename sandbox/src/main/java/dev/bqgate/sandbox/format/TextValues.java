@@ -36,7 +36,7 @@ public final class TextValues {
   private final Map<TypeKind, DateTimeFormatter> formats = new EnumMap<>(TypeKind.class);
 
   /** Follows a load job's {@code timeZone}, {@code dateFormat} and so on. */
-  TextValues(JsonNode load) {
+  public TextValues(JsonNode load) {
     try {
       zone =
           load.hasNonNull("timeZone") ? ZoneId.of(load.get("timeZone").asText()) : ZoneOffset.UTC;

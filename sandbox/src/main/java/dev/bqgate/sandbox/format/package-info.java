@@ -1,4 +1,4 @@
-/** Rows in and out of files and messages: CSV, JSON, Avro and Parquet. */
+/** Values and rows as files and messages carry them: what loads, extracts and streams share. */
 @NullMarked
 package dev.bqgate.sandbox.format;
 

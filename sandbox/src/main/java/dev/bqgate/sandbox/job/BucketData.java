@@ -7,7 +7,7 @@ import dev.bqgate.sandbox.engine.ExternalData;
 import dev.bqgate.sandbox.engine.store.Rows;
 import dev.bqgate.sandbox.fault.ApiException;
 import dev.bqgate.sandbox.fault.Faults;
-import dev.bqgate.sandbox.format.SourceFormat;
+import dev.bqgate.sandbox.format.source.SourceFormat;
 import dev.bqgate.sandbox.gcs.ObjectStore;
 import dev.bqgate.sandbox.http.Json;
 import java.io.IOException;

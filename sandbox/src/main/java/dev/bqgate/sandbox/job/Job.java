@@ -91,7 +91,9 @@ public final class Job {
       throw failure;
     }
     if (result == null) {
-      throw ApiException.invalid("Job " + reference + " is not a query.");
+      throw configuration.has("query")
+          ? ApiException.notFound("The expired result of job " + reference)
+          : ApiException.invalid("Job " + reference + " is not a query.");
     }
     return result;
   }
@@ -164,6 +166,11 @@ public final class Job {
 
   synchronized void setResult(QueryResult result) {
     this.result = result;
+  }
+
+  /** Lets go of the rows, which would otherwise be held for as long as the job is. */
+  synchronized void dropResult() {
+    result = null;
   }
 
   synchronized void finish(@Nullable ApiException error) {

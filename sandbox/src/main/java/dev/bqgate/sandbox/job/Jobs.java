@@ -17,10 +17,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Starts jobs, each on a thread of its own, and remembers the most recent. */
 public final class Jobs implements AutoCloseable {
   private static final int MAX_REMEMBERED = 50_000;
+  private static final int MAX_WITH_RESULTS = 4_000;
   private static final long LEAST_TIMEOUT_MILLIS = 5_000;
   private static final Pattern JOB_ID = Pattern.compile("[A-Za-z0-9_-]{1,1024}");
 
@@ -43,6 +46,7 @@ public final class Jobs implements AutoCloseable {
   private final Executor threads;
   private final Destinations destinations;
   private final Map<Key, Job> jobs = new LinkedHashMap<>();
+  private final Queue<Job> withResults = new ArrayDeque<>();
   private long sequence;
 
   public Jobs(
@@ -187,6 +191,10 @@ public final class Jobs implements AutoCloseable {
     }
     Job job = new Job(reference, ++sequence, parentId, configuration, clock);
     jobs.put(new Key(reference.project(), reference.id()), job);
+    withResults.add(job);
+    if (withResults.size() > MAX_WITH_RESULTS) {
+      withResults.remove().dropResult();
+    }
     return job;
   }
 

@@ -52,8 +52,9 @@ final class RecordedCase {
   }
 
   void setUp() throws IOException {
-    SANDBOX.execute(expand("CREATE SCHEMA `${DATASET}`"));
+    // The recorder made a dataset only for a case that has a set-up.
     if (Files.exists(folder.resolve("setup.sql"))) {
+      SANDBOX.execute(expand("CREATE SCHEMA `${DATASET}`"));
       SANDBOX.execute(text("setup.sql"));
     }
   }

@@ -1,6 +1,7 @@
-package dev.bqgate.sandbox.format;
+package dev.bqgate.sandbox.format.source;
 
 import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.sandbox.format.TextValues;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;

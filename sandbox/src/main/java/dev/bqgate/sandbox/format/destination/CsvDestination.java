@@ -1,4 +1,4 @@
-package dev.bqgate.sandbox.format;
+package dev.bqgate.sandbox.format.destination;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import de.siegmar.fastcsv.writer.CsvWriter;
@@ -7,6 +7,9 @@ import de.siegmar.fastcsv.writer.QuoteStrategies;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.sandbox.fault.ApiException;
+import dev.bqgate.sandbox.format.CsvSyntax;
+import dev.bqgate.sandbox.format.TextFiles;
+import dev.bqgate.sandbox.format.TextValues;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Iterator;

@@ -1,4 +1,4 @@
-package dev.bqgate.sandbox.format;
+package dev.bqgate.sandbox.format.destination;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
@@ -6,6 +6,9 @@ import com.fasterxml.jackson.core.io.CharacterEscapes;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.ValueText;
+import dev.bqgate.sandbox.format.Ranges;
+import dev.bqgate.sandbox.format.TextFiles;
+import dev.bqgate.sandbox.format.TextValues;
 import dev.bqgate.sandbox.http.Json;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.bqgate.sandbox.format;
+package dev.bqgate.sandbox.format.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.sandbox.fault.ApiException;
+import dev.bqgate.sandbox.format.JsonRowParser;
+import dev.bqgate.sandbox.format.TextFiles;
+import dev.bqgate.sandbox.format.TextValues;
 import dev.bqgate.sandbox.http.Json;
 import java.io.BufferedReader;
 import java.io.IOException;

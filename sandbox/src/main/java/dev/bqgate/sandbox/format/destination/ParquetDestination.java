@@ -1,4 +1,4 @@
-package dev.bqgate.sandbox.format;
+package dev.bqgate.sandbox.format.destination;
 
 import static dev.bqgate.sandbox.format.ParquetFiles.identifier;
 import static dev.bqgate.sandbox.format.ParquetFiles.literal;
@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.sandbox.fault.ApiException;
+import dev.bqgate.sandbox.format.ParquetFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.bqgate.sandbox.format;
+package dev.bqgate.sandbox.format.source;
 
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.SqlType;

@@ -1,4 +1,4 @@
-package dev.bqgate.sandbox.format;
+package dev.bqgate.sandbox.format.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bqgate.dialect.type.Field;

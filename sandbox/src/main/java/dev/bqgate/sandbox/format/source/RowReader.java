@@ -1,4 +1,4 @@
-package dev.bqgate.sandbox.format;
+package dev.bqgate.sandbox.format.source;
 
 import java.io.Closeable;
 import java.io.IOException;

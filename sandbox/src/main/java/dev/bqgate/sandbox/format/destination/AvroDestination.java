@@ -1,7 +1,8 @@
-package dev.bqgate.sandbox.format;
+package dev.bqgate.sandbox.format.destination;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bqgate.dialect.type.Field;
+import dev.bqgate.sandbox.format.AvroRows;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Iterator;

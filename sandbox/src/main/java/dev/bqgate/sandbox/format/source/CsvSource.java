@@ -1,4 +1,4 @@
-package dev.bqgate.sandbox.format;
+package dev.bqgate.sandbox.format.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
@@ -11,8 +11,10 @@ import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TypeKind;
 import dev.bqgate.sandbox.engine.store.Values;
 import dev.bqgate.sandbox.fault.ApiException;
+import dev.bqgate.sandbox.format.CsvSyntax;
 import dev.bqgate.sandbox.format.CsvSyntax.Cell;
 import dev.bqgate.sandbox.format.CsvSyntax.Line;
+import dev.bqgate.sandbox.format.TextValues;
 import dev.bqgate.sandbox.http.Json;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,10 +1,11 @@
-package dev.bqgate.sandbox.format;
+package dev.bqgate.sandbox.format.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.Micros;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.sandbox.fault.ApiException;
+import dev.bqgate.sandbox.format.Decimals;
 import dev.bqgate.sandbox.http.Json;
 import java.io.IOException;
 import java.math.BigDecimal;

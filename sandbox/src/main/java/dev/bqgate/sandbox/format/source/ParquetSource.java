@@ -1,4 +1,4 @@
-package dev.bqgate.sandbox.format;
+package dev.bqgate.sandbox.format.source;
 
 import static dev.bqgate.sandbox.format.ParquetFiles.identifier;
 import static dev.bqgate.sandbox.format.ParquetFiles.literal;
@@ -8,6 +8,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.sandbox.fault.ApiException;
+import dev.bqgate.sandbox.format.Decimals;
+import dev.bqgate.sandbox.format.JsonRowParser;
+import dev.bqgate.sandbox.format.ParquetFiles;
+import dev.bqgate.sandbox.format.TextValues;
 import dev.bqgate.sandbox.http.Json;
 import java.io.IOException;
 import java.nio.file.Path;
