@@ -126,7 +126,7 @@ abstract class SqlFeatures extends NamingRules {
 
   @Override
   public boolean supportsANSI92EntryLevelSQL() {
-    return true;
+    return false;
   }
 
   @Override
