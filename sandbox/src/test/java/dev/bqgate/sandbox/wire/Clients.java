@@ -3,6 +3,7 @@ package dev.bqgate.sandbox.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.api.gax.core.NoCredentialsProvider;
 import com.google.api.gax.grpc.GrpcTransportChannel;
 import com.google.api.gax.rpc.FixedTransportChannelProvider;
@@ -99,7 +100,9 @@ final class Clients {
   static JsonNode query(String sql, String members) {
     return post(
         PROJECT + "/queries",
-        Json.parseObject("{" + members + "}")
+        Json.object()
+            .put("timeoutMs", 100_000)
+            .<ObjectNode>setAll(Json.parseObject("{" + members + "}"))
             .put("query", sql)
             .put("useLegacySql", false)
             .toString());

@@ -171,7 +171,7 @@ class QueryCallsTest {
   void aRepeatedRequestIdRunsNothingTwice() {
     SANDBOX.execute("CREATE TABLE " + dataset + ".t (id INT64)");
     String insert = "INSERT " + dataset + ".t VALUES (1)";
-    String requestId = "\"timeoutMs\":100000,\"requestId\":\"" + dataset + "\"";
+    String requestId = "\"requestId\":\"" + dataset + "\"";
 
     JsonNode first = query(insert, requestId);
 
@@ -183,7 +183,7 @@ class QueryCallsTest {
 
   @Test
   void onlyAShortReadRunsWithoutAJob() {
-    assertThat(query("SELECT 1", "\"timeoutMs\":100000," + OPTIONAL).fieldNames())
+    assertThat(query("SELECT 1", OPTIONAL).fieldNames())
         .toIterable()
         .contains("queryId", "rows")
         .doesNotContain("jobReference");
@@ -243,9 +243,7 @@ class QueryCallsTest {
   @Test
   void aSessionKeepsItsTemporaryTables() {
     String id =
-        query(
-                "CREATE TEMP TABLE kept AS SELECT 5 AS n",
-                "\"timeoutMs\":100000,\"createSession\":true")
+        query("CREATE TEMP TABLE kept AS SELECT 5 AS n", "\"createSession\":true")
             .at("/sessionInfo/sessionId")
             .asText();
     String inSession = "\"connectionProperties\":[{\"key\":\"session_id\",\"value\":\"%s\"}]";

@@ -26,8 +26,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class ScenarioTest {
-  private static final String PATIENT = "\"timeoutMs\":100000";
-
   @AutoClose private final Scenario scenario = SANDBOX.scenario();
   private final String table = newDataset() + ".t";
   private final String insert = "INSERT " + table + " VALUES (1)";
@@ -45,7 +43,7 @@ class ScenarioTest {
         .skipping(1)
         .fail(403, "rateLimitExceeded");
 
-    assertThat(Stream.of(2, 1, 2, 2, 2).map(n -> reason(query("SELECT " + n, PATIENT))))
+    assertThat(Stream.of(2, 1, 2, 2, 2).map(n -> reason(query("SELECT " + n, ""))))
         .containsExactly("", "", "rateLimitExceeded", "rateLimitExceeded", "");
     assertThat(scenario.faultsInjected()).isEqualTo(2);
     assertThat(scenario.calls()).hasSize(5).containsOnly(Call.JOBS_QUERY);
@@ -67,11 +65,11 @@ class ScenarioTest {
   @Test
   void workIsDoneThoughItsReplyIsLostCutOrAnError() {
     scenario.once(Call.JOBS_QUERY).loseReply();
-    assertThatThrownBy(() -> query(insert, PATIENT)).isInstanceOf(UncheckedIOException.class);
+    assertThatThrownBy(() -> query(insert, "")).isInstanceOf(UncheckedIOException.class);
     scenario.once(Call.JOBS_QUERY).cutReply();
-    assertThatThrownBy(() -> query(insert, PATIENT)).isInstanceOf(UncheckedIOException.class);
+    assertThatThrownBy(() -> query(insert, "")).isInstanceOf(UncheckedIOException.class);
     scenario.once(Call.JOBS_QUERY).failAfterWork(503, "backendError");
-    assertThat(reason(query(insert, PATIENT))).isEqualTo("backendError");
+    assertThat(reason(query(insert, ""))).isEqualTo("backendError");
 
     assertThat(rows()).hasSize(3);
   }
@@ -79,7 +77,7 @@ class ScenarioTest {
   @Test
   void aHeldRequestWaitsForItsRelease() throws InterruptedException {
     Gate gate = scenario.once(Call.JOBS_QUERY).hold();
-    CompletableFuture<JsonNode> reply = CompletableFuture.supplyAsync(() -> query(insert, PATIENT));
+    CompletableFuture<JsonNode> reply = CompletableFuture.supplyAsync(() -> query(insert, ""));
 
     assertThat(gate.awaitArrival().json().get("query").asText()).isEqualTo(insert);
     assertThat(rows()).isEmpty();
@@ -123,7 +121,7 @@ class ScenarioTest {
   void aJobStopsAtItsTimeout() {
     scenario.once(Call.JOB_RUN).hold();
 
-    assertThat(query(insert, PATIENT + ",\"jobTimeoutMs\":\"1\"").at("/error/message").asText())
+    assertThat(query(insert, "\"jobTimeoutMs\":\"1\"").at("/error/message").asText())
         .contains("Job timed out after");
   }
 
@@ -141,9 +139,9 @@ class ScenarioTest {
   void aPageCanBeShortOrFalselyTheLast() {
     String five = "SELECT * FROM UNNEST([1, 2, 3, 4, 5])";
     scenario.once(Call.JOBS_QUERY).shortPages(2);
-    JsonNode cut = query(five, PATIENT);
+    JsonNode cut = query(five, "");
     scenario.once(Call.JOBS_QUERY).endEarly(3);
-    JsonNode ended = query(five, PATIENT);
+    JsonNode ended = query(five, "");
 
     assertThat(List.of(cut.get("rows").size(), cut.has("pageToken"))).containsExactly(2, true);
     assertThat(
