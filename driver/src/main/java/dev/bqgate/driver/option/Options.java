@@ -150,7 +150,8 @@ public final class Options {
           .choice(ReadCompression.AUTO);
   public static final Option<Long> READ_BUFFER_BYTES =
       operator(
-              "ReadBufferBytes", "Bytes of decoded rows that one result holds ahead of its reader.")
+              "ReadBufferBytes",
+              "Bytes of decoded rows that one result holds ahead of its reader. Up to twice as many may be arriving.")
           .count(16L << 20);
   public static final Option<Boolean> ALLOW_LARGE_RESULTS =
       operator(

@@ -19,12 +19,13 @@ public final class RateLimit {
   private final Map<String, Queue<Long>> recentStarts = new HashMap<>();
 
   void await(String method, Cancellation cancellation) throws SQLException {
-    Background.sleep(reserve(method), cancellation);
+    Background.sleep(reserve(method, System.nanoTime()), cancellation);
   }
 
-  private synchronized Duration reserve(String method) {
+  /** Takes the next free turn, and says how long it is until then. */
+  synchronized Duration reserve(String method, long now) {
     Queue<Long> starts = recentStarts.computeIfAbsent(method, name -> new ArrayDeque<>());
-    long now = System.nanoTime();
+
     long wait = starts.size() < CALLS_PER_SECOND ? 0 : Math.max(0, starts.remove() + SECOND - now);
     starts.add(now + wait);
     return Duration.ofNanos(wait);

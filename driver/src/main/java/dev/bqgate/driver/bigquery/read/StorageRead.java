@@ -38,6 +38,8 @@ final class StorageRead {
   /** Where pages can stand in, they are better than a long wait. */
   private static final int RETRIES_BEFORE_FALLBACK = 2;
 
+  private static final int GUESSED_ROWS_PER_MESSAGE = 10_000;
+
   private final Services services;
   private final Settings settings;
   private final String project;
@@ -167,13 +169,21 @@ final class StorageRead {
     } catch (IOException e) {
       throw SqlState.IO_ERROR.error(session.getTable() + " cannot be read: " + e.getMessage(), e);
     }
+    long bufferBytes = settings.get(Options.READ_BUFFER_BYTES);
+    long rowBytes =
+        session.getEstimatedTotalBytesScanned() / Math.max(1, session.getEstimatedRowCount());
+    Intake intake = new Intake(2 * bufferBytes, rowBytes * GUESSED_ROWS_PER_MESSAGE);
     List<Prefetch.Producer> readers = new ArrayList<>();
     for (ReadStream stream : session.getStreamsList()) {
       readers.add(
           new StreamReader(
-              services.grpc(), services.rest().retries(), stream.getName(), schema, confirmEnds));
+              services.grpc(),
+              services.rest().retries(),
+              stream.getName(),
+              schema,
+              intake,
+              confirmEnds));
     }
-    return Prefetch.start(
-        fields, count, settings.get(Options.READ_BUFFER_BYTES), readers, cancellation);
+    return Prefetch.start(fields, count, bufferBytes, readers, cancellation);
   }
 }

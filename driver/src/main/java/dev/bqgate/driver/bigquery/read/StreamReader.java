@@ -2,6 +2,8 @@ package dev.bqgate.driver.bigquery.read;
 
 import com.google.cloud.bigquery.storage.v1.BigQueryReadGrpc;
 import com.google.cloud.bigquery.storage.v1.ReadRowsRequest;
+import dev.bqgate.driver.backend.Background;
+import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.driver.batch.ArrowSchema;
 import dev.bqgate.driver.batch.Batch;
@@ -11,12 +13,17 @@ import dev.bqgate.driver.bigquery.transport.ServiceError;
 import dev.bqgate.driver.option.Service;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
+import io.grpc.ClientCall;
+import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
-import io.grpc.stub.ClientCalls;
+import io.grpc.StatusRuntimeException;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.Iterator;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and decodes one Storage Read stream, and resumes it at its offset when it breaks. */
 final class StreamReader implements Prefetch.Producer {
@@ -29,6 +36,7 @@ final class StreamReader implements Prefetch.Producer {
   private final Retries.Backoff backoff;
   private final String stream;
   private final ArrowSchema schema;
+  private final Intake intake;
   private final boolean confirmEnd;
   private long offset;
 
@@ -36,7 +44,14 @@ final class StreamReader implements Prefetch.Producer {
    * @param confirmEnd whether to ask for more after the end, where no row count would show that the
    *     stream ended early
    */
-  StreamReader(Grpc grpc, Retries retries, String stream, ArrowSchema schema, boolean confirmEnd) {
+  StreamReader(
+      Grpc grpc,
+      Retries retries,
+      String stream,
+      ArrowSchema schema,
+      Intake intake,
+      boolean confirmEnd) {
+    this.intake = intake;
     this.grpc = grpc;
     this.backoff = retries.backoff();
     this.stream = stream;
@@ -69,19 +84,36 @@ final class StreamReader implements Prefetch.Producer {
     }
   }
 
+  /** Asks for one message at a time, so that gRPC holds no more than its flow-control window. */
   private long read(Channel channel, Prefetch out) throws SQLException {
-    ReadRowsRequest request =
-        ReadRowsRequest.newBuilder().setReadStream(stream).setOffset(offset).build();
-    Iterator<ArrowReply> replies =
-        ClientCalls.blockingServerStreamingCall(channel, READ_ROWS, CallOptions.DEFAULT, request);
-    while (replies.hasNext()) {
-      ArrowReply reply = replies.next();
-      if (reply.length() > 0 || reply.rowCount() > 0) {
-        out.put(decode(reply));
-        offset += reply.rowCount();
+    Replies replies = new Replies();
+    ClientCall<ReadRowsRequest, ArrowReply> call = channel.newCall(READ_ROWS, CallOptions.DEFAULT);
+    call.start(replies, new Metadata());
+    call.sendMessage(ReadRowsRequest.newBuilder().setReadStream(stream).setOffset(offset).build());
+    call.halfClose();
+    try {
+      while (true) {
+        intake.enter();
+        long bytes = 0;
+        try {
+          call.request(1);
+          ArrowReply reply = replies.next();
+          if (reply == null) {
+            return offset;
+          }
+          if (reply.length() > 0 || reply.rowCount() > 0) {
+            Batch batch = decode(reply);
+            bytes = batch.byteSize();
+            out.put(batch);
+            offset += reply.rowCount();
+          }
+        } finally {
+          intake.leave(bytes);
+        }
       }
+    } catch (InterruptedException e) {
+      throw Background.interrupted(new Cancellation());
     }
-    return offset;
   }
 
   private Batch decode(ArrowReply reply) throws SQLException {
@@ -93,6 +125,31 @@ final class StreamReader implements Prefetch.Producer {
       return batch;
     } catch (IOException e) {
       throw SqlState.IO_ERROR.error("A Storage Read batch cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  private static final class Replies extends ClientCall.Listener<ArrowReply> {
+    private final BlockingQueue<Optional<ArrowReply>> arrived = new LinkedBlockingQueue<>();
+    private volatile @Nullable StatusRuntimeException failure;
+
+    @Override
+    public void onMessage(ArrowReply reply) {
+      arrived.add(Optional.of(reply));
+    }
+
+    @Override
+    public void onClose(Status status, Metadata trailers) {
+      failure = status.isOk() ? null : status.asRuntimeException(trailers);
+      arrived.add(Optional.empty());
+    }
+
+    /** Null at the end. */
+    @Nullable ArrowReply next() throws InterruptedException {
+      Optional<ArrowReply> reply = arrived.take();
+      if (reply.isEmpty() && failure != null) {
+        throw failure;
+      }
+      return reply.orElse(null);
     }
   }
 }
