@@ -11,4 +11,5 @@ record Backing(
     Catalog catalog,
     ExternalData external,
     ResultTables results,
-    TableClaims claims) {}
+    TableClaims claims,
+    Sessions sessions) {}

@@ -35,9 +35,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -53,7 +51,6 @@ public final class Engine implements AutoCloseable {
 
   private final Backing backing;
   private final @Nullable Path scratch;
-  private final Map<String, Session> sessions = new ConcurrentHashMap<>();
 
   private Engine(Backing backing, @Nullable Path scratch) {
     this.backing = backing;
@@ -81,7 +78,8 @@ public final class Engine implements AutoCloseable {
               catalog,
               external,
               new ResultTables(catalog),
-              new TableClaims()),
+              new TableClaims(),
+              new Sessions(catalog)),
           data == null ? folder : null);
     } catch (RuntimeException e) {
       database.close();
@@ -100,45 +98,21 @@ public final class Engine implements AutoCloseable {
           "The query is too large. The maximum standard SQL query length is 1024.00K characters, including comments and white space characters.");
     }
     Script script = parsing(() -> GoogleSql.parseScript(request.sql));
-    Session session =
-        request.session == null
-            ? new Session(request.project, null)
-            : sessions.get(request.session);
-    if (session == null) {
-      throw ApiException.invalid(
-          "Invalid input session id: " + request.session + " has expired or never existed.");
-    }
     String location = location(request, script);
-    if (session.location != null && !location.equalsIgnoreCase(session.location)) {
-      throw ApiException.invalid(
-          "The session is in location " + session.location + ", not in " + location);
-    }
-    if (!session.busy.compareAndSet(false, true)) {
-      throw new ApiException(
-          400,
-          "resourcesExceeded",
-          "Another job is running in this session. A session runs one query at a time.");
-    }
+    Session session = backing.sessions().acquire(request, location);
     try {
-      session.location = location;
       return parsing(
           () ->
-              new ScriptRunner(new Job(backing, request, session, location, cancellation))
-                  .run(script));
+              new ScriptRunner(new Job(backing, request, session, location, cancellation), script)
+                  .run());
     } finally {
-      if (request.session == null || session.ended) {
-        sessions.remove(session.id);
-        session.end(catalog());
-      }
-      session.busy.set(false);
+      backing.sessions().release(session);
     }
   }
 
   /** Opens a session. Without a location it takes that of its first query. */
   public String createSession(String project, @Nullable String location) {
-    Session session = new Session(project, location);
-    sessions.put(session.id, session);
-    return session.id;
+    return backing.sessions().create(project, location);
   }
 
   /** Where a request will run. One that does not parse fails later, when it is run. */
@@ -152,7 +126,7 @@ public final class Engine implements AutoCloseable {
   }
 
   private String location(QueryRequest request, @Nullable Script script) {
-    Session session = request.session == null ? null : sessions.get(request.session);
+    Session session = backing.sessions().find(request.session).orElse(null);
     String given =
         request.location != null ? request.location : session == null ? null : session.location;
     if (given != null) {

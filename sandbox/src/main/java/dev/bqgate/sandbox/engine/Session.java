@@ -6,21 +6,18 @@ import dev.bqgate.sandbox.engine.catalog.Catalog;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** What statements share: variables, temporary objects and a transaction. A script has its own. */
 final class Session {
   final String id = UUID.randomUUID().toString().replace("-", "");
   final String project;
-  final AtomicBoolean busy = new AtomicBoolean();
 
   /** By lower-case name. System variables start with {@code @@}. */
   final Map<String, Variable> variables = new HashMap<>();
 
   volatile @Nullable String location;
   @Nullable Transaction transaction;
-  boolean ended;
 
   record Variable(SqlType type, @Nullable Object value) {}
 
@@ -34,7 +31,7 @@ final class Session {
   }
 
   void end(Catalog catalog) {
-    ended = true;
+
     if (transaction != null) {
       transaction.rollBack();
       transaction = null;

@@ -1,7 +1,6 @@
 package dev.bqgate.sandbox.engine;
 
 import static dev.bqgate.sandbox.engine.store.Failures.invalidQuery;
-import static dev.bqgate.sandbox.fault.ApiException.notImplemented;
 
 import com.google.common.base.Ascii;
 import dev.bqgate.dialect.syntax.statement.Option;
@@ -74,7 +73,7 @@ final class Statements {
     } else if (statement instanceof Statement.Drop drop) {
       return ddl.drop(drop);
     }
-    throw notImplemented("this statement yet: " + sql);
+    return new Alterations(job).run((Statement.Alter) statement);
   }
 
   private static Outcome transaction(Job job, Statement.Transaction statement) {

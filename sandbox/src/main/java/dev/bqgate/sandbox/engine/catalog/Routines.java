@@ -56,8 +56,12 @@ public final class Routines {
     return routine.path("routineType").asText().equals("PROCEDURE");
   }
 
+  static String ddl(JsonNode routine) {
+    return routine.path(DDL).asText();
+  }
+
   public static Script script(JsonNode routine) {
-    return GoogleSql.parseScript(routine.path(DDL).asText());
+    return GoogleSql.parseScript(ddl(routine));
   }
 
   public static Statement definition(JsonNode routine) {

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles function calls: built-in, aggregate, analytic and the user's own. */
@@ -157,6 +158,9 @@ final class CallCompiler {
     Scope inner = scope.in("an argument of " + name, over != null, false);
     Expression.Modifiers given = call.modifiers();
     List<Typed> arguments = arguments(name, call.arguments(), inner);
+    if (over == null && !arguments.isEmpty()) {
+      arguments.set(0, anchored(arguments.get(0)));
+    }
     String function = name;
     Expression extreme = given.havingMax() != null ? given.havingMax() : given.havingMin();
     if (extreme != null) {
@@ -183,6 +187,25 @@ final class CallCompiler {
             over == null ? "" : window(name, over, inner));
     scope.clause().note(call, inner.clause().hasAggregate, false);
     return Builtins.LIBRARY.call(function, arguments, modifiers, compiler.conversions);
+  }
+
+  /**
+   * DuckDB would give an aggregate of outer columns alone to the outer query; BigQuery never does.
+   */
+  private Typed anchored(Typed argument) {
+    List<String> used =
+        Compiler.COLUMN.matcher(argument.sql()).results().map(MatchResult::group).toList();
+    Source source = scope.source();
+    if (argument.isConstant() || used.isEmpty() || used.stream().anyMatch(source.sql()::contains)) {
+      return argument;
+    }
+    if (source.columns().isEmpty()) {
+      throw notImplemented("an aggregate of a subquery or outer column in a query without FROM");
+    }
+    return Typed.of(
+        "CASE WHEN (%s IS NULL) IS NOT NULL THEN %s END"
+            .formatted(source.columns().get(0).value().sql(), argument.sql()),
+        argument.type());
   }
 
   private String order(List<SortKey> keys, Scope in, boolean single) {

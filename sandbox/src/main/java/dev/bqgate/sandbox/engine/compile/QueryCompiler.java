@@ -1,10 +1,12 @@
 package dev.bqgate.sandbox.engine.compile;
 
 import static dev.bqgate.sandbox.engine.store.Failures.invalidQuery;
-import static dev.bqgate.sandbox.fault.ApiException.notImplemented;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.bqgate.dialect.syntax.tree.Expression;
+import dev.bqgate.dialect.syntax.tree.FromItem;
+import dev.bqgate.dialect.syntax.tree.Node;
 import dev.bqgate.dialect.syntax.tree.Query;
 import dev.bqgate.dialect.syntax.tree.QueryBody;
 import dev.bqgate.dialect.syntax.tree.SortKey;
@@ -21,6 +23,8 @@ import java.util.stream.IntStream;
 
 /** Compiles a query's WITH, set operations, ORDER BY and LIMIT. */
 final class QueryCompiler {
+  private static final int MAX_ITERATIONS = 500;
+
   private final Compiler compiler;
 
   QueryCompiler(Compiler compiler) {
@@ -28,14 +32,17 @@ final class QueryCompiler {
   }
 
   Relation compile(Query query, Scope outer) {
-    if (query.recursive()) {
-      throw notImplemented("WITH RECURSIVE");
-    }
+
     Scope scope = outer;
-    StringJoiner with = new StringJoiner(", ", "WITH ", " ").setEmptyValue("");
+    StringJoiner with =
+        new StringJoiner(", ", query.recursive() ? "WITH RECURSIVE " : "WITH ", " ")
+            .setEmptyValue("");
     for (Query.CommonTable table : query.with()) {
-      Relation relation = compile(table.query(), scope);
       String name = compiler.newTable();
+      Relation relation =
+          query.recursive() && reads(table.query(), table.name())
+              ? recursive(table, name, scope)
+              : compile(table.query(), scope);
       with.add(name + " AS (" + relation.sql() + ")");
       scope =
           scope.withTable(
@@ -62,6 +69,51 @@ final class QueryCompiler {
         body.columns(),
         body.order(),
         body.isValue());
+  }
+
+  private static boolean reads(Node node, String name) {
+    if (node instanceof FromItem.Table table) {
+      return String.join(".", table.name().parts()).equalsIgnoreCase(name);
+    }
+    return node.children().stream().anyMatch(child -> reads(child, name));
+  }
+
+  /** A base query, UNION ALL a step. A hidden last column counts the iterations. */
+  private Relation recursive(Query.CommonTable table, String name, Scope scope) {
+    if (!(table.query().body() instanceof QueryBody.SetOperation union)
+        || !table.query().equals(Query.of(union))
+        || union.operator() != QueryBody.SetOperator.UNION
+        || union.distinct()) {
+      throw invalidQuery(
+          table, "A recursive query must have the form <base query> UNION ALL <recursive query>");
+    }
+    List<QueryBody> bases = union.inputs().subList(0, union.inputs().size() - 1);
+    Relation base = combine(union, bases.stream().map(input -> body(input, scope)).toList());
+    Relation step =
+        body(
+            Iterables.getLast(union.inputs()),
+            scope.withTable(
+                table.name(), new Relation("FROM " + name, base.columns(), "", base.isValue())));
+    StringJoiner list = new StringJoiner(", ");
+    for (int i = 0; i < Math.max(base.columns().size(), step.columns().size()); i++) {
+      if (base.columns().size() != step.columns().size()
+          || !Conversions.coerces(
+              step.columns().get(i).value(), base.columns().get(i).value().type())) {
+        throw invalidQuery(
+            union, "The columns of the recursive query must match those of the base query");
+      }
+      list.add(
+          compiler
+              .conversions
+              .coerce(step.columns().get(i).value(), base.columns().get(i).value().type())
+              .sql());
+    }
+    String iteration = compiler.newColumn("iteration");
+    String sql =
+        "SELECT *, 0 AS %1$s FROM (%2$s) UNION ALL SELECT %3$s, CASE WHEN %1$s < %6$s THEN %1$s + 1 ELSE error('A recursive CTE has reached the maximum number of iterations: %6$s') END FROM (%4$s), (SELECT max(%1$s) AS %1$s FROM %5$s)"
+            .formatted(iteration, base.sql(), list, step.sql(), name, MAX_ITERATIONS);
+    base.columns().forEach(compiler.scans::block);
+    return new Relation(sql, base.columns(), "", base.isValue());
   }
 
   /** The value of a LIMIT or OFFSET. */

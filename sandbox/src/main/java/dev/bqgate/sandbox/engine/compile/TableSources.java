@@ -4,7 +4,9 @@ import static dev.bqgate.sandbox.engine.store.Failures.invalidQuery;
 import static dev.bqgate.sandbox.fault.ApiException.notImplemented;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
+import dev.bqgate.dialect.syntax.Position;
 import dev.bqgate.dialect.syntax.parser.GoogleSql;
 import dev.bqgate.dialect.syntax.tree.Expression;
 import dev.bqgate.dialect.syntax.tree.FromItem;
@@ -13,6 +15,8 @@ import dev.bqgate.dialect.syntax.tree.ObjectName;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TableName;
+import dev.bqgate.sandbox.engine.catalog.Dataset;
+import dev.bqgate.sandbox.engine.catalog.InformationSchema;
 import dev.bqgate.sandbox.engine.catalog.Partitioning;
 import dev.bqgate.sandbox.engine.catalog.Table;
 import dev.bqgate.sandbox.engine.function.Typed;
@@ -26,6 +30,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what the catalog holds: tables, views, wildcards, past versions and change history. */
@@ -39,7 +44,7 @@ final class TableSources {
   }
 
   Source table(ObjectName path, @Nullable Expression asOf, String alias) {
-    Optional<Rows> metadata = MetadataViews.read(environment, compiler.database, path);
+    Optional<Rows> metadata = metadata(path.parts());
     if (metadata.isPresent()) {
       compiler.scans.addMetadata(metadata.get(), !Iterables.getLast(path.parts()).startsWith("__"));
       return rows(metadata.get().sql(), metadata.get().fields(), alias);
@@ -69,6 +74,45 @@ final class TableSources {
     Source source = rows(rows.sql(), rows.fields(), alias);
     compiler.scans.add(table, rows, source.columns(), null);
     return source;
+  }
+
+  /** Reads {@code [project.][dataset or region.]INFORMATION_SCHEMA.view} or {@code __TABLES__}. */
+  private Optional<Rows> metadata(List<String> parts) {
+    String view = Ascii.toUpperCase(Iterables.getLast(parts));
+    boolean standard =
+        parts.size() > 1 && parts.get(parts.size() - 2).equalsIgnoreCase("INFORMATION_SCHEMA");
+    if (!standard && !view.matches("__(TABLES|PARTITIONS)\\w*__")) {
+      return Optional.empty();
+    }
+    List<String> qualifiers = parts.subList(0, parts.size() - (standard ? 2 : 1));
+    String last = qualifiers.isEmpty() ? "" : Iterables.getLast(qualifiers);
+    boolean regional = last.startsWith("region-");
+    List<Dataset> datasets;
+    if (regional || view.equals("SCHEMATA")) {
+      if (regional && !last.equalsIgnoreCase("region-" + environment.location())) {
+        throw ApiException.notFound(
+            "Table "
+                + String.join(".", parts)
+                + " was not found in location "
+                + environment.location());
+      }
+      String project =
+          qualifiers.size() > (regional ? 1 : 0) ? qualifiers.get(0) : environment.project();
+      datasets =
+          environment.catalog().datasets(project).stream()
+              .filter(dataset -> dataset.location().equalsIgnoreCase(environment.location()))
+              .toList();
+    } else {
+      TableName name =
+          environment.qualify(
+              new ObjectName(
+                  Position.NONE, Stream.concat(qualifiers.stream(), Stream.of(view)).toList()));
+      datasets = List.of(environment.dataset(name.project(), name.dataset()));
+    }
+    return Optional.of(
+        new InformationSchema(
+                environment.catalog(), compiler.database, compiler.functions, datasets)
+            .read(view));
   }
 
   private Table readable(Node node, TableName name) {

@@ -49,7 +49,7 @@ public final class Conversions {
   public Typed java(
       Body body, SqlType result, List<Typed> arguments, boolean strict, boolean safe) {
     List<SqlType> types = arguments.stream().map(Typed::type).toList();
-    return new JavaCall(body, types, result, strict, safe).on(functions, arguments);
+    return new JavaCall(body, types, result, strict, safe, false).on(functions, arguments);
   }
 
   public static boolean coerces(Typed value, SqlType to) {

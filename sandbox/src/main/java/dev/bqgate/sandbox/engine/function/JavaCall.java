@@ -19,7 +19,13 @@ import org.jspecify.annotations.Nullable;
  * @param strict whether a NULL argument gives NULL without calling the body
  * @param safe whether an error gives NULL
  */
-record JavaCall(Body body, List<SqlType> parameters, SqlType result, boolean strict, boolean safe)
+record JavaCall(
+    Body body,
+    List<SqlType> parameters,
+    SqlType result,
+    boolean strict,
+    boolean safe,
+    boolean deferred)
     implements JavaFunctions.Code {
   @Override
   public @Nullable Object apply(@Nullable Object[] arguments) {
@@ -63,8 +69,15 @@ record JavaCall(Body body, List<SqlType> parameters, SqlType result, boolean str
         if (e.status() != 400) {
           throw e;
         }
+        return call(
+            new JavaCall(body, parameters, result, strict, safe, true), functions, arguments);
       }
     }
-    return Typed.of(functions.call(this, Lists.transform(arguments, Typed::sql)), result.unsized());
+    return call(this, functions, arguments);
+  }
+
+  private static Typed call(JavaCall code, JavaFunctions functions, List<Typed> arguments) {
+    return Typed.of(
+        functions.call(code, Lists.transform(arguments, Typed::sql)), code.result.unsized());
   }
 }

@@ -2,6 +2,7 @@ package dev.bqgate.sandbox.engine.store;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.bqgate.dialect.type.Field;
@@ -21,6 +22,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
@@ -98,8 +100,17 @@ public final class Database implements AutoCloseable {
   /** Stores the result of a query, which has one column for each field. */
   public Rows materialize(String query, List<Field> fields, Cancellation cancellation) {
     String name = Segment.newName();
+    // DuckDB makes an INTEGER of what it finds to be always NULL.
+    String typed =
+        IntStream.range(0, fields.size())
+            .mapToObj(
+                i ->
+                    "CAST(c%1$s AS %2$s) AS c%1$s"
+                        .formatted(i, Encoding.typeName(fields.get(i).type())))
+            .collect(joining(", "));
     execute(
-        "CREATE TABLE %s(%s) AS %s".formatted(name, Rows.columnList(fields.size()), query),
+        "CREATE TABLE %s AS SELECT %s FROM (%s) AS result(%s)"
+            .formatted(name, typed, query, Rows.columnList(fields.size())),
         cancellation);
     return new Rows(this, fields, List.of(segment(name, number("SELECT count(*) FROM " + name))));
   }

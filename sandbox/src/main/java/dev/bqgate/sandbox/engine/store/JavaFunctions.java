@@ -34,6 +34,11 @@ public final class JavaFunctions {
 
     SqlType result();
 
+    /** Whether DuckDB must not call it while planning, even on constants. */
+    default boolean deferred() {
+      return false;
+    }
+
     /** May throw {@link ApiException}, which fails the query. */
     @Nullable Object apply(@Nullable Object[] arguments);
   }
@@ -65,6 +70,9 @@ public final class JavaFunctions {
             }
             try (DuckDBLogicalType type = logicalType(code.result())) {
               function.withReturnType(type);
+            }
+            if (code.deferred()) {
+              function.withVolatile();
             }
             function
                 .withVectorizedFunction((input, output) -> run(code, input, output))

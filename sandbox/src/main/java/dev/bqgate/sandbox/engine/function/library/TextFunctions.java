@@ -33,9 +33,11 @@ final class TextFunctions {
     library.sql("STRPOS(TEXT, TEXT) -> INT64", "strpos($0, $1)");
     library.sql("REPLACE(TEXT, TEXT, TEXT) -> TEXT", "replace($0, $1, $2)");
     library.sql("LIKE(TEXT, TEXT) -> BOOL", "($0 LIKE $1 ESCAPE '\\')");
+    library.java("SESSION_USER() -> STRING", a -> "user@sandbox.example");
     library.sql("GENERATE_UUID() -> STRING", "CAST(uuid() AS VARCHAR)");
     library.add(
-        "CONCAT,||(TEXT, TEXT...) -> TEXT", site -> site.result("(" + site.joined(" || ") + ")"));
+        "CONCAT,||(TEXT, TEXT...) -> TEXT",
+        site -> site.result("CAST(" + site.joined(" || ") + " AS VARCHAR)"));
     library.java("LOWER(STRING) -> STRING", a -> a.text(0).toLowerCase(Locale.ROOT));
     library.java("UPPER(STRING) -> STRING", a -> a.text(0).toUpperCase(Locale.ROOT));
     library.java("LOWER(BYTES) -> BYTES", a -> Ascii.toLowerCase(a.text(0)));
