@@ -101,7 +101,10 @@ public final class Jobs {
         // A request whose reply was lost may have started it.
         cancel(id, e);
       }
-      return get(existing(e).orElseThrow(() -> e), new Cancellation());
+      if (!ServiceError.hasReason(e, "duplicate")) {
+        throw e;
+      }
+      return find(existing(e).orElse(id), new Cancellation()).orElseThrow(() -> e);
     }
   }
 
