@@ -49,6 +49,12 @@ public final class Run {
     this.progress = progress;
   }
 
+  /** Records at once that a commit follows, so that a crash in it is not taken for a rollback. */
+  public void aboutToCommit() throws SQLException {
+    progress = Runs.COMMITTING;
+    runs.saveProgress(this);
+  }
+
   public void addRowsRead(long rows) {
     rowsRead.addAndGet(rows);
   }

@@ -25,6 +25,8 @@ import org.slf4j.LoggerFactory;
  * row whose lock is free belongs to a process that died.
  */
 public final class Runs {
+  static final String COMMITTING = "committing";
+
   private static final Logger LOG = LoggerFactory.getLogger(Runs.class);
   private static final DateTimeFormatter ID_TIME =
       DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss_", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -132,7 +134,11 @@ public final class Runs {
       if (!isAlive(id)) {
         tables.update(
             "UPDATE run_history SET status = 'failed', finished_at = ?, progress = NULL,"
-                + " error = 'The gateway stopped before the run ended.'"
+                + " error = CASE WHEN progress = '"
+                + COMMITTING
+                + "'"
+                + " THEN 'The gateway stopped during the commit, so the rows may be in the target.'"
+                + " ELSE 'The gateway stopped before the run ended.' END"
                 + " WHERE run_id = ? AND status = 'running'",
             clock.instant(),
             id);
@@ -187,7 +193,7 @@ public final class Runs {
         run.id());
   }
 
-  private void saveProgress() throws SQLException {
+  private void saveAll() throws SQLException {
     for (Map.Entry<Run, Ending> ended : Map.copyOf(unsaved).entrySet()) {
       saveEnding(ended.getKey(), ended.getValue());
       unsaved.remove(ended.getKey());
@@ -196,7 +202,7 @@ public final class Runs {
       return;
     }
     for (Run run : active.values()) {
-      tables.transaction(connection -> saveProgress(connection, run));
+      saveProgress(run);
     }
     String asked = "SELECT run_id FROM run_history WHERE status = 'running' AND cancel_requested";
     for (String id : tables.query(asked, row -> row.getString(1))) {
@@ -204,17 +210,20 @@ public final class Runs {
     }
   }
 
-  private static void saveProgress(Connection connection, Run run) throws SQLException {
+  void saveProgress(Run run) throws SQLException {
     // Locks the row, so that a run that ends meanwhile keeps its final counts.
     String hold = "UPDATE run_history SET status = status WHERE run_id = ? AND status = 'running'";
-    if (Tables.update(connection, hold, run.id()) > 0) {
-      saveCounts(connection, run);
-    }
+    tables.transaction(
+        connection -> {
+          if (Tables.update(connection, hold, run.id()) > 0) {
+            saveCounts(connection, run);
+          }
+        });
   }
 
   void startWatching() throws SQLException {
     tidy();
-    repeat(this::saveProgress, PROGRESS_SECONDS);
+    repeat(this::saveAll, PROGRESS_SECONDS);
     repeat(this::tidy, TIDY_SECONDS);
   }
 

@@ -59,10 +59,15 @@ class StateTest {
   @Test
   void aRunThatOutlivesItsGatewayHasFailed() throws Exception {
     String id;
+    Run committing;
     try (State state = open(NOW)) {
       id = start(state, new Cancellation()).id();
+      committing = start(state, new Cancellation());
+      committing.aboutToCommit();
     }
     try (State state = open(NOW)) {
+      assertThat(state.runs().find(committing.id()).orElseThrow().error())
+          .contains("may be in the target");
       assertThat(state.runs().find(id).orElseThrow())
           .extracting("status", "error")
           .containsExactly(RunStatus.FAILED, "The gateway stopped before the run ended.");
@@ -92,10 +97,10 @@ class StateTest {
           .tables()
           .update(
               "INSERT INTO format_versions VALUES"
-                  + " (999, '101', 'later', 'SQL', 'V101__later.sql', 1, 'sa', NOW(), 1, TRUE)");
+                  + " (999, '199', 'later', 'SQL', 'V199__later.sql', 1, 'sa', NOW(), 1, TRUE)");
     }
 
-    assertThatThrownBy(() -> open(NOW)).hasMessageContaining("format 101, which a newer bqgate");
+    assertThatThrownBy(() -> open(NOW)).hasMessageContaining("format 199, which a newer bqgate");
 
     String url = "jdbc:h2:" + Home.at(directory).stateDatabase() + ";DATABASE_TO_LOWER=TRUE";
     try (Connection connection = DriverManager.getConnection(url);

@@ -19,6 +19,7 @@ import dev.bqgate.gateway.transfer.importing.table.TargetName;
 import dev.bqgate.gateway.transfer.importing.table.TargetTable;
 import dev.bqgate.gateway.transfer.importing.table.TargetWatermarks;
 import dev.bqgate.gateway.transfer.importing.table.WritePlan;
+import dev.bqgate.gateway.transfer.incremental.Columns;
 import dev.bqgate.gateway.transfer.incremental.Cursor;
 import dev.bqgate.gateway.transfer.incremental.Feed;
 import dev.bqgate.gateway.transfer.incremental.Increment;
@@ -27,6 +28,7 @@ import dev.bqgate.gateway.transfer.incremental.Watermark;
 import dev.bqgate.gateway.transfer.incremental.WatermarkKey;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -152,8 +154,10 @@ final class Importer {
     requireStillValid(previous, feed, expected);
     try (BatchStream read = reader.read(portion)) {
       Cursor cursor = IncrementalArguments.cursor(call.arguments(), read.fields()).orElseThrow();
-      try (Increment increment = new Increment(read, cursor, key, previous)) {
+      try (Increment increment =
+          new Increment(read, cursor, key, previous, identity(read.fields()))) {
         long written = write(targetRows(increment), increment.resumes());
+        checkChangedRows(increment, source);
         Watermark next = increment.watermark(feed.withTargetVersion(target.version()));
         target.watermarks().replace(key.name(), previous, next);
         increment.report(run);
@@ -161,6 +165,36 @@ final class Importer {
         return Optional.of(next);
       }
     }
+  }
+
+  /** The columns that tell a row from another. An upsert must see a row that has changed. */
+  private List<Field> identity(List<Field> fields) throws SQLException {
+    if (call.get(TargetArguments.MODE) == Mode.UPSERT) {
+      return fields;
+    }
+    List<Field> keys = new ArrayList<>();
+    for (String name : call.find(TargetArguments.KEY_COLUMNS).orElse(List.of())) {
+      keys.add(Columns.named(fields, name, "key_columns"));
+    }
+    return keys.isEmpty() ? fields : keys;
+  }
+
+  private void checkChangedRows(Increment increment, Source source) throws SQLException {
+    long changed = increment.rowsPerhapsChanged();
+    if (changed == 0 || call.arguments().isGiven(TargetArguments.KEY_COLUMNS)) {
+      return;
+    }
+    if (source.isVolatile()) {
+      throw SqlState.WRONG_STATE.error(
+          "The source gives other values for its rows each time, so those already imported would be"
+              + " added again. Nothing was written. Use add_time instead of the current time, or"
+              + " give key_columns and run "
+              + key.resetCall("position => …")
+              + ".");
+    }
+    run.note(
+        "Rows that may be new versions of imported ones: %d. To skip such rows, give key_columns."
+            .formatted(changed));
   }
 
   // A query on a table that requires a partition filter cannot be described without the watermark.
@@ -274,7 +308,7 @@ final class Importer {
   }
 
   private void commit(long written) throws SQLException {
-    run.setProgress("committing");
+    run.aboutToCommit();
     target.commit();
     run.addRowsWritten(written);
   }

@@ -31,7 +31,9 @@ final class TargetArguments {
   static final Argument<Mode> MODE =
       Argument.choice("mode", Mode.class, "What happens to the target's rows.").byDefault("append");
   static final Argument<List<String>> KEY_COLUMNS =
-      Argument.names("key_columns", "What identifies a row, for `upsert`.");
+      Argument.names(
+          "key_columns",
+          "What identifies a row, for `upsert`. An incremental `append` then skips a row that has changed but kept its key and cursor.");
   static final Argument<String> TIME_COLUMN =
       Argument.text(
           "time_column",
@@ -57,8 +59,11 @@ final class TargetArguments {
     if (mode == Mode.UPSERT && !arguments.isGiven(KEY_COLUMNS)) {
       throw arguments.mistake("mode => 'upsert' needs key_columns.");
     }
-    if (mode != Mode.UPSERT && arguments.isGiven(KEY_COLUMNS)) {
-      throw arguments.mistake("key_columns is only for mode => 'upsert'.");
+    if (mode != Mode.UPSERT
+        && arguments.isGiven(KEY_COLUMNS)
+        && !arguments.isGiven(IncrementalArguments.COLUMNS)) {
+      throw arguments.mistake(
+          "key_columns is only for mode => 'upsert', or with incremental_columns.");
     }
     if (mode.replaces() && incremental) {
       throw arguments.mistake(

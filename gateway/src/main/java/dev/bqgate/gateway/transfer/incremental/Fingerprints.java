@@ -48,6 +48,10 @@ final class Fingerprints {
     return found;
   }
 
+  int remaining() {
+    return size - taken.cardinality();
+  }
+
   boolean isTaken(int index) {
     return taken.get(index);
   }

@@ -1,7 +1,5 @@
 package dev.bqgate.gateway.transfer.incremental;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.bqgate.dialect.syntax.Literals;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.ValueText;
@@ -17,6 +15,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +35,9 @@ public final class Increment implements BatchStream {
   private final FingerprintLog log;
   private final @Nullable Object start;
 
+  /** The first value of the previous position. */
+  private final @Nullable Object reached;
+
   /** The previous position, if it alone decides which rows with a cursor are new. */
   private final List<@Nullable Object> strictlyAfter;
 
@@ -43,6 +45,7 @@ public final class Increment implements BatchStream {
   private @Nullable Object windowStart;
   private long windowMoves;
   private long rowsNew;
+  private long rowsNewAmongOld;
   private long rowsNewWithoutCursor;
   private long rowsSkippedWithoutCursor;
   private boolean exhausted;
@@ -50,6 +53,17 @@ public final class Increment implements BatchStream {
   /** Takes over the source, which the caller closes only if this throws. */
   public Increment(
       BatchStream source, Cursor cursor, WatermarkKey key, Optional<Watermark> previous)
+      throws SQLException {
+    this(source, cursor, key, previous, source.fields());
+  }
+
+  /** Recognizes a row by its cursor and the given columns alone. */
+  public Increment(
+      BatchStream source,
+      Cursor cursor,
+      WatermarkKey key,
+      Optional<Watermark> previous,
+      List<Field> identity)
       throws SQLException {
     if (previous.isPresent()) {
       previous.get().requireCursor(key, cursor);
@@ -60,7 +74,8 @@ public final class Increment implements BatchStream {
     this.previous = previous;
     this.cursorIndexes =
         cursor.columns().stream().mapToInt(field -> Field.indexOf(fields, field.name())).toArray();
-    this.columns = RowHasher.columnsOf(fields);
+    this.columns =
+        RowHasher.columnsOf(Stream.concat(identity.stream(), cursor.columns().stream()).toList());
     this.hasher = new RowHasher(fields, columns);
     this.delivered = previous.map(Watermark::fingerprints).orElseGet(Fingerprints::none);
     this.start = cursor.start(previous).orElse(null);
@@ -68,13 +83,16 @@ public final class Increment implements BatchStream {
     this.position =
         previous.isEmpty() ? new ArrayList<>() : cursor.parse(previous.get().position());
 
+    this.reached = position.isEmpty() ? null : position.get(0);
+
     Watermark.Window window =
         previous.map(Watermark::window).orElseGet(() -> new Watermark.Window(null, columns));
     this.strictlyAfter = window.start() == null ? position : new ArrayList<>();
     if (window.columns().equals(columns)
         || (delivered.size() == 0 && !window.columns().isEmpty())) {
       this.previousHasher = hasher;
-    } else if (!window.columns().isEmpty() && columns.containsAll(window.columns())) {
+    } else if (!window.columns().isEmpty()
+        && RowHasher.columnsOf(fields).containsAll(window.columns())) {
       this.previousHasher = new RowHasher(fields, window.columns());
     } else if (window.start() == null && !position.isEmpty()) {
       this.previousHasher = null;
@@ -186,7 +204,13 @@ public final class Increment implements BatchStream {
       return true;
     }
     boolean reusable = remember && previousHasher == hasher;
-    return !delivered.take(reusable ? fingerprint : previousHasher.hash(batch, row));
+    if (delivered.take(reusable ? fingerprint : previousHasher.hash(batch, row))) {
+      return false;
+    }
+    if (ValueOrder.compare(first, reached) <= 0) {
+      rowsNewAmongOld++;
+    }
+    return true;
   }
 
   private boolean isNewWithoutCursor(Batch batch, int row) throws IOException {
@@ -246,6 +270,13 @@ public final class Increment implements BatchStream {
     }
   }
 
+  /**
+   * How many of the new rows may be old ones with other values, since as many old ones are gone.
+   */
+  public long rowsPerhapsChanged() {
+    return Math.min(rowsNewAmongOld + rowsNewWithoutCursor, delivered.remaining());
+  }
+
   /** Whether the run goes on from where an earlier run ended, rather than from a reset. */
   public boolean resumes() {
     return previous.isPresent() && previous.get().window().start() != null;
@@ -254,8 +285,7 @@ public final class Increment implements BatchStream {
   /** Tells the user about rows that had no cursor, and about a lookback that was cut short. */
   public void report(Run run) throws SQLException {
     String column = cursor.first().name();
-    if (start != null && resumes()) {
-      Object reached = requireNonNull(cursor.parse(previous.orElseThrow().position()).get(0));
+    if (start != null && reached != null && resumes()) {
       if (ValueOrder.compare(cursor.lookBackFrom(reached), start) < 0) {
         run.note(
             "The lookback reached only to %s, because earlier runs remembered no rows before that."

@@ -33,6 +33,7 @@ final class RowHasher {
   static List<ColumnType> columnsOf(List<Field> fields) {
     return fields.stream()
         .map(ColumnType::of)
+        .distinct()
         .sorted(Comparator.comparing(ColumnType::name))
         .toList();
   }

@@ -145,7 +145,8 @@ public final class WatermarkTable {
 
   private static void add(PreparedStatement insert, String id, int part, String content)
       throws SQLException {
-    if (part % PARTS_A_TRIP == 0) {
+    // Some drivers refuse an empty batch, which there is only before the first part.
+    if (part != REVISION_PART && part % PARTS_A_TRIP == 0) {
       insert.executeBatch();
     }
     insert.setString(1, id);

@@ -72,6 +72,11 @@ final class QuerySource extends Source {
   }
 
   @Override
+  String definition() {
+    return query;
+  }
+
+  @Override
   Optional<Table> stored() {
     return Optional.empty();
   }

@@ -37,9 +37,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
 
 /** The table or query that a call names, with its filter and parameters. */
 public abstract class Source {
+  private static final Pattern VOLATILE =
+      Pattern.compile("(?i)\\bCURRENT_(DATE|TIME)|\\b(RAND|GENERATE_UUID)\\s*\\(|@run_(time|date)");
+
   final BigQueryClient client;
   final Cancellation cancellation;
   final Optional<String> where;
@@ -105,6 +109,14 @@ public abstract class Source {
       }
     }
     return cursor;
+  }
+
+  /** The SQL that computes the columns; empty for a table. */
+  abstract String definition();
+
+  /** Whether it uses the time or chance, and so may give a row other values in each run. */
+  public final boolean isVolatile() {
+    return VOLATILE.matcher(definition()).find();
   }
 
   /** What is read, in words that change whenever other rows might be. */

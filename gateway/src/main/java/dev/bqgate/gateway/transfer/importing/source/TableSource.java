@@ -47,6 +47,11 @@ final class TableSource extends Source {
   }
 
   @Override
+  String definition() {
+    return table.getView() == null ? "" : table.getView().getQuery();
+  }
+
+  @Override
   Optional<Table> stored() {
     return Optional.of(table).filter(found -> STORED_TYPES.contains(found.getType()));
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bqgate.dialect.type.Interval;
 import dev.bqgate.dialect.type.Micros;
+import dev.bqgate.dialect.type.TimeText;
 import dev.bqgate.driver.backend.Cancellation;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -18,6 +19,10 @@ import java.util.UUID;
 final class InsertSink implements RowSink {
   static final int BATCH_ROWS = 1000;
   private static final int BATCH_BYTES = 4 << 20;
+
+  // Some drivers would move an earlier day into the Julian calendar. As text it keeps its name.
+  private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
+  private static final long FIRST_GREGORIAN_MICRO = FIRST_GREGORIAN_DAY * Micros.PER_DAY;
 
   private final PreparedStatement insert;
   private final int[] nullTypes;
@@ -96,7 +101,9 @@ final class InsertSink implements RowSink {
 
   @Override
   public void putDate(int epochDay) throws SQLException {
-    insert.setObject(++parameter, LocalDate.ofEpochDay(epochDay));
+    insert.setObject(
+        ++parameter,
+        epochDay < FIRST_GREGORIAN_DAY ? TimeText.date(epochDay) : LocalDate.ofEpochDay(epochDay));
   }
 
   @Override
@@ -106,12 +113,18 @@ final class InsertSink implements RowSink {
 
   @Override
   public void putDateTime(long micros) throws SQLException {
-    insert.setObject(++parameter, Micros.toDateTime(micros));
+    insert.setObject(
+        ++parameter,
+        micros < FIRST_GREGORIAN_MICRO ? TimeText.dateTime(micros) : Micros.toDateTime(micros));
   }
 
   @Override
   public void putInstant(long micros) throws SQLException {
-    insert.setObject(++parameter, Micros.toDateTime(micros).atOffset(ZoneOffset.UTC));
+    insert.setObject(
+        ++parameter,
+        micros < FIRST_GREGORIAN_MICRO
+            ? TimeText.dateTime(micros) + "+00:00"
+            : Micros.toDateTime(micros).atOffset(ZoneOffset.UTC));
   }
 
   @Override

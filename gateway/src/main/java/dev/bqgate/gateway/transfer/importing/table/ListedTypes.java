@@ -16,8 +16,7 @@ import java.util.stream.Stream;
 final class ListedTypes {
   private static final int INDEXED_LENGTH = 255;
 
-  private record Listed(
-      String name, int jdbcType, long precision, boolean takesSize, int maxScale) {}
+  private record Listed(String name, int jdbcType, long precision, boolean takesSize) {}
 
   private final List<Listed> listed = new ArrayList<>();
 
@@ -30,8 +29,7 @@ final class ListedTypes {
                 types.getString("TYPE_NAME"),
                 types.getInt("DATA_TYPE"),
                 types.getLong("PRECISION"),
-                parameters != null && !parameters.isBlank(),
-                types.getInt("MAXIMUM_SCALE")));
+                parameters != null && !parameters.isBlank()));
       }
     }
   }
@@ -77,12 +75,7 @@ final class ListedTypes {
   }
 
   private Optional<String> withMicros(int jdbcType) {
-    return first(jdbcType)
-        .map(
-            type ->
-                type.takesSize() || type.maxScale() >= 6
-                    ? type.name().replaceFirst("^\\w+", "$0(6)")
-                    : type.name());
+    return first(jdbcType).map(type -> type.name().replaceFirst("^\\w+", "$0(6)"));
   }
 
   /** The first JDBC type is the one that can be indexed. */

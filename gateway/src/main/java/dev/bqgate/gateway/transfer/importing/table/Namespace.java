@@ -75,6 +75,22 @@ final class Namespace {
     return columns;
   }
 
+  /** Another table that a deletion from this one would change, if there is one. */
+  Optional<String> cascadesTo(String table) throws SQLException {
+    try (ResultSet keys = dialect.metadata.getExportedKeys(catalog(), schema(), table)) {
+      while (keys.next()) {
+        int rule = keys.getInt("DELETE_RULE");
+        String child = keys.getString("FKTABLE_NAME");
+        if (rule != DatabaseMetaData.importedKeyNoAction
+            && rule != DatabaseMetaData.importedKeyRestrict
+            && !child.equals(table)) {
+          return Optional.of(child);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
   void createIfMissing(Statements statements) throws SQLException {
     String schema = name;
     if (!isDefault && schema != null) {

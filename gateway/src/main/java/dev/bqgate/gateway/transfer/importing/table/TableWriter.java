@@ -1,9 +1,11 @@
 package dev.bqgate.gateway.transfer.importing.table;
 
+import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.driver.batch.BatchStream;
 import dev.bqgate.gateway.state.Run;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Writes one run's rows in one transaction, which the caller commits. Where DDL commits by itself,
@@ -33,6 +35,9 @@ public final class TableWriter {
     if (isNew) {
       shape.create();
     } else {
+      if (plan.mode().replaces()) {
+        refuseCascades();
+      }
       shape.extend(history, run);
     }
     // An index is quicker to build after the rows, where that does not end the transaction.
@@ -52,6 +57,15 @@ public final class TableWriter {
       shape.createIndexes();
     }
     return written;
+  }
+
+  private void refuseCascades() throws SQLException {
+    Optional<String> child = target.namespace.cascadesTo(target.table);
+    if (child.isPresent()) {
+      throw SqlState.WRONG_STATE.error(
+          "Replacing its rows would also change %s, through a foreign key's ON DELETE. Use upsert."
+              .formatted(child.get()));
+    }
   }
 
   private long insert(RowLoader loader, BatchStream rows, List<TargetColumn> columns)
