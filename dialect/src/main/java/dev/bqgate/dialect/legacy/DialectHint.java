@@ -6,6 +6,7 @@ import dev.bqgate.dialect.syntax.TokenKind;
 import dev.bqgate.dialect.syntax.TokenScanner;
 import dev.bqgate.dialect.syntax.UnsupportedSyntaxException;
 import dev.bqgate.dialect.syntax.parser.GoogleSql;
+import java.util.List;
 
 /** What a text itself says about its dialect. */
 public enum DialectHint {
@@ -15,6 +16,10 @@ public enum DialectHint {
   GOOGLE_SQL,
   NONE;
 
+  private static final List<String> TABLE_FUNCTIONS =
+      List.of("TABLE_DATE_RANGE", "TABLE_DATE_RANGE_STRICT", "TABLE_QUERY", "FLATTEN");
+  private static final List<String> SIGNS = List.of("EACH", "WITHIN", "OMIT", "CONTAINS", ":");
+
   /** Parses only the rare text in which a scan finds a sign of legacy SQL. Never throws. */
   public static DialectHint of(String sql) {
     DialectHint prefix = ofPrefix(sql);
@@ -22,15 +27,19 @@ public enum DialectHint {
       return prefix;
     }
     boolean suspect = false;
-    TokenScanner token = new TokenScanner(sql);
-    while (token.next()) {
-
-      if ((token.is("FROM") || token.is("JOIN")) && startsLegacySource(token.copy())) {
-        return LegacyParser.accepts(sql) ? LEGACY : NONE;
-      }
-      suspect |= isLegacySign(token);
+    boolean legacyFunction = false;
+    boolean atSource = false;
+    for (TokenScanner token = new TokenScanner(sql); token.next(); ) {
+      // GoogleSQL's grammar would take these for table functions, but those need a dataset.
+      legacyFunction |= atSource && isAnyOf(token, TABLE_FUNCTIONS) && token.nextIs("(");
+      suspect |= isAnyOf(token, SIGNS) || (atSource && token.is("["));
+      atSource = token.is("FROM") || token.is("JOIN") || (atSource && token.is("("));
     }
-    return suspect && LegacyParser.accepts(sql) && !isGoogleSql(sql) ? LEGACY : NONE;
+    return (suspect || legacyFunction)
+            && LegacyParser.accepts(sql)
+            && (legacyFunction || !isGoogleSql(sql))
+        ? LEGACY
+        : NONE;
   }
 
   static DialectHint ofPrefix(String sql) {
@@ -59,31 +68,12 @@ public enum DialectHint {
     }
   }
 
-  /** Forms that only names rule out of GoogleSQL, so that its parser would take them. */
-  private static boolean startsLegacySource(TokenScanner token) {
-    do {
-      token.next();
-    } while (token.is("("));
-    if (token.is("TABLE_DATE_RANGE")
-        || token.is("TABLE_DATE_RANGE_STRICT")
-        || token.is("TABLE_QUERY")
-        || token.is("FLATTEN")) {
-      return token.nextIs("(");
+  private static boolean isAnyOf(TokenScanner token, List<String> words) {
+    for (int i = 0; i < words.size(); i++) {
+      if (token.is(words.get(i))) {
+        return true;
+      }
     }
-    return token.kind() == TokenKind.WORD && token.nextIs(":");
-  }
-
-  private static boolean isLegacySign(TokenScanner token) {
-    if (token.is("FROM") || token.is("JOIN")) {
-      TokenScanner ahead = token.copy();
-      do {
-        ahead.next();
-      } while (ahead.is("("));
-      return ahead.is("[") || ahead.is("EACH");
-    }
-    return token.is("WITHIN")
-        || token.is("OMIT")
-        || token.is("CONTAINS")
-        || (token.is("GROUP") && token.nextIs("EACH"));
+    return false;
   }
 }

@@ -255,7 +255,8 @@ public final class TokenScanner {
   }
 
   private void skipWord() {
-    while (isLetter(charAt(end)) || isDigit(charAt(end))) {
+    // Legacy SQL lets a partition decorator follow a bare table name.
+    while (isLetter(charAt(end)) || isDigit(charAt(end)) || (legacy && charAt(end) == '$')) {
       end++;
     }
   }

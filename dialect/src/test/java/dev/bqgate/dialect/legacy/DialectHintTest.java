@@ -16,6 +16,7 @@ class DialectHintTest {
         "SELECT a FROM [p--x:d.t@-1000--10] // it's old",
         "SELECT a FROM (SELECT a FROM ([d.x]), [d.y])",
         "SELECT a FROM p:d.t",
+        "SELECT a FROM d.t, my-project:d.u",
         "SELECT a FROM TABLE_DATE_RANGE(d.ev_, TIMESTAMP('2024-01-01'), CURRENT_TIMESTAMP())",
         "SELECT a FROM FLATTEN(d.t, a)",
         "SELECT a FROM d.t GROUP EACH BY a",

@@ -133,6 +133,8 @@ class GoogleSqlTest {
           SELECT 7 % 2                 | Illegal input character "%" at [1:10]
           SELECT 9223372036854775808   | Invalid integer literal: 9223372036854775808 at [1:8]
           SELECT CAST(1 AS VARCHAR)    | Type not found: VARCHAR at [1:18]
+          SELECT 1 FROM p:d.t          | Project name needs to be separated by dot from dataset name, not by colon at [1:15]
+          SELECT WITH(a AS 1, a)       | WITH ( is not implemented at [1:8]
           LOAD DATA INTO t             | LOAD DATA is not implemented at [1:1]
           """)
   void anErrorNamesTheTokenAndItsPosition(String sql, String problem) {

@@ -5,7 +5,7 @@ grammar LegacySql;
 
 tokens { WORD, QUOTED_NAME, STRING, INTEGER, FLOAT, DIGIT_WORD, POSITIONAL_PARAMETER, NAMED_PARAMETER }
 
-statement : (query | '(' query ')') (ignoreCase='IGNORE' 'CASE')? ';'* EOF ;
+statement : (query | '(' query ')') (ignoreCase='IGNORE' 'CASE')? (';'+ second='SELECT' | ';'* EOF) ;
 wholeExpression : expression EOF ;
 
 query

@@ -17,7 +17,7 @@ wholeType : type EOF ;
 
 // Statements
 
-statement : query | dml | ddl | control | unsupported ~';'* ;
+statement : query | dml | ddl | control ;
 
 dml
   : 'INSERT' 'INTO'? objectName names? ('VALUES' row (',' row)* | query)                  # insert
@@ -39,9 +39,9 @@ mergeClause
   ;
 
 ddl
-  : create 'SCHEMA' ifNotExists? objectName collation? optionList?                        # createSchema
+  : create 'SCHEMA' ifNotExists? objectName optionList?                                   # createSchema
   | create snapshot='SNAPSHOT'? 'TABLE' ifNotExists? objectName tableElements?
-    (origin=('LIKE' | 'COPY' | 'CLONE') objectName asOf?)? collation? layout ('AS' query)? # createTable
+    (origin=('LIKE' | 'COPY' | 'CLONE') objectName asOf?)? layout ('AS' query)?           # createTable
   | create 'EXTERNAL' 'TABLE' ifNotExists? objectName tableElements? optionList           # createExternalTable
   | create materialized='MATERIALIZED'? 'VIEW' ifNotExists? objectName names? layout
     'AS' query                                                                            # createView
@@ -61,7 +61,6 @@ ddl
 create : 'CREATE' ('OR' replace='REPLACE')? temporary=('TEMP' | 'TEMPORARY')? ;
 ifNotExists : 'IF' 'NOT' 'EXISTS' ;
 ifExists : 'IF' 'EXISTS' ;
-collation : 'DEFAULT' 'COLLATE' STRING ;
 layout : ('PARTITION' 'BY' expression)? ('CLUSTER' 'BY' identifier (',' identifier)*)? optionList? ;
 optionList : 'OPTIONS' '(' (option (',' option)*)? ')' ;
 option : identifier '=' expression ;
@@ -132,12 +131,6 @@ loop
   | 'WHILE' before=expression 'DO' body 'END' 'WHILE'
   | 'REPEAT' body 'UNTIL' after=expression 'END' 'REPEAT'
   | 'FOR' identifier 'IN' '(' query ')' 'DO' body 'END' 'FOR'
-  ;
-
-// Valid in BigQuery, and told apart from mistakes only to be refused by name.
-unsupported
-  : 'GRANT' | 'REVOKE' | 'UNDROP' | 'LOAD' 'DATA' | 'EXPORT' 'MODEL'
-  | (create | 'DROP' | 'ALTER') ('MODEL' | 'SEARCH' | 'VECTOR' | 'AGGREGATE' | 'RESERVATION')
   ;
 
 // Queries
@@ -290,17 +283,16 @@ structField : identifier? type (notNull='NOT' 'NULL')? optionList? ;
 identifier : WORD | QUOTED_NAME | unreserved ;
 
 unreserved
-  : 'ACCESS' | 'ADD' | 'AGGREGATE' | 'ALTER' | 'ASSERT' | 'BEGIN' | 'BREAK' | 'CALL' | 'CASCADE'
-  | 'CLONE' | 'CLUSTER' | 'COLUMN' | 'COMMIT' | 'CONSTRAINT' | 'CONTINUE' | 'COPY'
-  | 'CORRESPONDING' | 'DATA' | 'DECLARE' | 'DELETE' | 'DETERMINISTIC' | 'DO' | 'DROP' | 'ELSEIF'
-  | 'ENFORCED' | 'ERROR' | 'EXCEPTION' | 'EXECUTE' | 'EXPORT' | 'EXTERNAL' | 'FILTER' | 'FIRST'
-  | 'FOREIGN' | 'FORMAT' | 'FUNCTION' | 'GRANT' | 'IMMEDIATE' | 'INCLUDE' | 'INOUT' | 'INSERT'
-  | 'ITERATE' | 'KEY' | 'LANGUAGE' | 'LAST' | 'LEAVE' | 'LOAD' | 'LOOP' | 'MATCHED'
-  | 'MATERIALIZED' | 'MAX' | 'MESSAGE' | 'MIN' | 'MODEL' | 'NAME' | 'OFFSET' | 'OPTIONS' | 'OUT'
-  | 'PERCENT' | 'PIVOT' | 'POLICIES' | 'POLICY' | 'PRIMARY' | 'PROCEDURE' | 'RAISE'
-  | 'REFERENCES' | 'RENAME' | 'REPEAT' | 'REPLACE' | 'RESERVATION' | 'RESTRICT' | 'RETURN'
-  | 'RETURNS' | 'REVOKE' | 'ROLLBACK' | 'ROW' | 'SCHEMA' | 'SEARCH' | 'SETS' | 'SNAPSHOT'
-  | 'SOURCE' | 'STRICT' | 'SYSTEM' | 'SYSTEM_TIME' | 'TABLE' | 'TARGET' | 'TEMP' | 'TEMPORARY'
-  | 'TIME' | 'TRANSACTION' | 'TRUNCATE' | 'TYPE' | 'UNDROP' | 'UNKNOWN' | 'UNPIVOT' | 'UNTIL'
-  | 'UPDATE' | 'VALUE' | 'VALUES' | 'VECTOR' | 'VIEW' | 'WHILE' | 'ZONE'
+  : 'ACCESS' | 'ADD' | 'ALTER' | 'ASSERT' | 'BEGIN' | 'BREAK' | 'CALL' | 'CASCADE' | 'CLONE'
+  | 'CLUSTER' | 'COLUMN' | 'COMMIT' | 'CONSTRAINT' | 'CONTINUE' | 'COPY' | 'CORRESPONDING'
+  | 'DATA' | 'DECLARE' | 'DELETE' | 'DETERMINISTIC' | 'DO' | 'DROP' | 'ELSEIF' | 'ENFORCED'
+  | 'ERROR' | 'EXCEPTION' | 'EXECUTE' | 'EXPORT' | 'EXTERNAL' | 'FILTER' | 'FIRST' | 'FOREIGN'
+  | 'FORMAT' | 'FUNCTION' | 'GRANT' | 'IMMEDIATE' | 'INCLUDE' | 'INOUT' | 'INSERT' | 'ITERATE'
+  | 'KEY' | 'LANGUAGE' | 'LAST' | 'LEAVE' | 'LOOP' | 'MATCHED' | 'MATERIALIZED' | 'MAX'
+  | 'MESSAGE' | 'MIN' | 'NAME' | 'OFFSET' | 'OPTIONS' | 'OUT' | 'PERCENT' | 'PIVOT' | 'POLICIES'
+  | 'POLICY' | 'PRIMARY' | 'PROCEDURE' | 'RAISE' | 'REFERENCES' | 'RENAME' | 'REPEAT'
+  | 'REPLACE' | 'RESTRICT' | 'RETURN' | 'RETURNS' | 'ROLLBACK' | 'ROW' | 'SCHEMA' | 'SETS'
+  | 'SNAPSHOT' | 'SOURCE' | 'STRICT' | 'SYSTEM' | 'SYSTEM_TIME' | 'TABLE' | 'TARGET' | 'TEMP'
+  | 'TEMPORARY' | 'TIME' | 'TRANSACTION' | 'TRUNCATE' | 'TYPE' | 'UNKNOWN' | 'UNPIVOT' | 'UNTIL'
+  | 'UPDATE' | 'VALUE' | 'VALUES' | 'VIEW' | 'WHILE' | 'ZONE'
   ;

@@ -58,7 +58,11 @@ public final class Coercions {
         || target == Type.NULL) {
       return value;
     }
-    if (from == Type.NULL || from.isUnknown()) {
+    if (from == Type.NULL) {
+      // GoogleSQL's operators refuse a bare NULL, and elsewhere it would become an INT64.
+      return cast(value, target == Type.NUMBER ? Type.INTEGER : target);
+    }
+    if (from.isUnknown()) {
       return value.with(value.sql(), target);
     }
     if (from.kind() == Type.Kind.OTHER && target != Type.STRING) {
@@ -93,9 +97,10 @@ public final class Coercions {
         value.type().ruleOutNumber(withDate ? Type.TIMESTAMP : Type.STRING);
       }
       boolean alreadyFits =
-          value.type().isUnknown()
-              ? withDate
-              : value.sql() instanceof Expression.StringLiteral && common.kind() == Type.Kind.OTHER;
+          value.type() == Type.NULL
+              || (value.type().isUnknown() && withDate)
+              || (value.sql() instanceof Expression.StringLiteral
+                  && common.kind() == Type.Kind.OTHER);
       Type target = value.type().isUnknown() && common.isNumber() ? Type.NUMBER : common;
       unified.add(value.with(alreadyFits ? value.sql() : to(value, target).sql(), common));
     }

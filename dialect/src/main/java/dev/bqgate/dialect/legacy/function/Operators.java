@@ -171,11 +171,7 @@ public final class Operators {
   }
 
   private List<Value> numbers(List<Value> operands) {
-    return operands.stream()
-        .map(
-            operand ->
-                coercions.to(operand, operand.type() == Type.NULL ? Type.INTEGER : Type.NUMBER))
-        .toList();
+    return operands.stream().map(operand -> coercions.to(operand, Type.NUMBER)).toList();
   }
 
   private List<Expression> all(List<Value> operands, Type type) {

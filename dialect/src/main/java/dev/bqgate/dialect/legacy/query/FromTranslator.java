@@ -30,7 +30,8 @@ final class FromTranslator {
     this.queries = queries;
     this.scope = new Scope(queries.context(), SelectList.namesIn(query));
     this.translator = new ExpressionTranslator(queries, scope);
-    this.subqueryOutput = needsOrder ? Output.NESTED_WITH_ORDER : Output.NESTED;
+    this.subqueryOutput =
+        needsOrder && !(query.from() instanceof Join) ? Output.NESTED_WITH_ORDER : Output.NESTED;
   }
 
   /** Returns a translator for expressions over the query's sources. */

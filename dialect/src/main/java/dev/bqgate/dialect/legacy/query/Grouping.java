@@ -65,6 +65,18 @@ final class Grouping {
     IntStream.range(0, list.entries().size())
         .filter(i -> !keyEntries.contains(i))
         .forEach(i -> afterGrouping.add(list.entries().get(i).expression()));
+    for (LegacyExpression expression : afterGrouping) {
+      Calls.outermost(
+              expression,
+              node ->
+                  Calls.isAggregate(node)
+                      || Calls.isPick(node)
+                      || Calls.isWindow(node)
+                      || node instanceof Within)
+          .stream()
+          .filter(this::isUngroupedPick)
+          .forEach(pick -> calls.add((Call) pick));
+    }
     afterGrouping.addAll(query.afterSelect());
     afterGrouping.forEach(expression -> calls.addAll(Calls.groupAggregates(expression)));
     List<AggregateCall> aggregates = calls.stream().map(this::prepare).toList();
@@ -76,7 +88,28 @@ final class Grouping {
     return keys;
   }
 
+  /** FIRST(SPLIT(s)) is a value of each row, and so an aggregate too if s is not a key. */
+  private boolean isUngroupedPick(Node node) {
+    return Calls.isPick(node)
+        && !Calls.contains(node, Calls::isAggregate)
+        && Calls.outermost(node, Name.class::isInstance).stream()
+            .anyMatch(name -> !isKey(translator.translate((Name) name)));
+  }
+
+  private boolean isKey(Value value) {
+    return keys.stream().anyMatch(key -> key.value().equals(value));
+  }
+
   private AggregateCall prepare(Call call) {
+    if (Calls.isPick(call)) {
+      return translator.aggregateCall(
+          new Call(
+              call.at(),
+              call.name().equals("LAST") ? "LAST" : "FIRST",
+              false,
+              List.of(call),
+              null));
+    }
     if (!call.name().equals("GROUPING")) {
       return translator.aggregateCall(call);
     }
@@ -168,14 +201,14 @@ final class Grouping {
   boolean needsOwnQuery(Output output) {
     boolean computedKey =
         keys.stream().anyMatch(key -> !(key.value().sql() instanceof Expression.Path));
-    for (LegacyExpression expression : afterGrouping) {
-      boolean handedOn = output != Output.FLAT && Calls.isAggregate(expression);
-      if ((!handedOn && needsUnnest(expression))
-          || (computedKey && Calls.contains(expression, Calls::isWindow))) {
-        return true;
-      }
-    }
-    return false;
+    boolean windowed =
+        afterGrouping.stream().anyMatch(expression -> Calls.contains(expression, Calls::isWindow));
+    boolean handsOnArrays = output != Output.FLAT && !windowed;
+    return (computedKey && windowed)
+        || afterGrouping.stream()
+            .anyMatch(
+                expression ->
+                    !(handsOnArrays && Calls.isAggregate(expression)) && needsUnnest(expression));
   }
 
   private static boolean needsUnnest(Node expression) {

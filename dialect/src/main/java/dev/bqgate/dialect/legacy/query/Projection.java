@@ -172,7 +172,10 @@ final class Projection {
     List<SortKey> sorted = orderBy.stream().map(qualifiers::afterSelect).toList();
     FromItem from = scope.from(qualifiers);
     boolean addsNothing =
-        shown.equals(List.of(Sql.STAR)) && filter == null && sorted.isEmpty() && limit == null;
+        shown.equals(List.of(Sql.STAR))
+            && filter == null
+            && (orderBy.isEmpty() || orderBy.equals(scope.order()))
+            && limit == null;
     if (addsNothing && from instanceof FromItem.Derived derived) {
       return derived.query();
     }

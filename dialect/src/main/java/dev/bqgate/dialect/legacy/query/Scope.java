@@ -57,8 +57,12 @@ final class Scope {
 
   Binding bind(Relation relation, List<String> qualifiers) {
     for (Shape.Leaf leaf : relation.shape().leaves()) {
-      aliases.reserve(leaf.column());
       storedColumns.reserve(leaf.column());
+      // UNNEST puts the fields of an element in scope, where they could hide an alias.
+      leaf.path().stream().limit(1).forEach(aliases::reserve);
+      for (Shape.Repetition array = leaf.repetition(); array != null; array = array.parent()) {
+        aliases.reserve(array.path().get(0));
+      }
     }
     boolean usable =
         !qualifiers.isEmpty()

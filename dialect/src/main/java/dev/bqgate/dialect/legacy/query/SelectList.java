@@ -143,4 +143,8 @@ final class SelectList {
     indexes.putIfAbsent(Aliases.key(written), entries.size());
     entries.add(new Entry(at, name, written, expression));
   }
+
+  boolean isFromStar(int entry) {
+    return stars.stream().anyMatch(star -> entry >= star.start() && entry < star.end());
+  }
 }

@@ -59,7 +59,16 @@ final class SelectTranslator {
     return query.aggregates().anyMatch(AggregateCall::isOrdered)
         || query.selected().stream()
             .anyMatch(item -> Calls.contains(item, WindowFunctions::goesByArrival))
-        || (output == Output.NESTED_WITH_ORDER && query.orderBy().isEmpty() && !query.isGrouped());
+        || (keepsArrivalOrder(query)
+            && (output == Output.NESTED_WITH_ORDER || showsOrder(query, output)));
+  }
+
+  private static boolean keepsArrivalOrder(LegacyQuery query) {
+    return query.orderBy().isEmpty() && !query.isGrouped();
+  }
+
+  private static boolean showsOrder(LegacyQuery query, Output output) {
+    return output.isResult() || query.limit() != null;
   }
 
   private Relation translate() {
@@ -83,7 +92,7 @@ final class SelectTranslator {
     Projection projection = project(output);
     ExpressionTranslator overEntries =
         translator.preferring(
-            name -> list.indexOf(name) < 0 ? null : projection.reference(list.indexOf(name)));
+            name -> list.indexOf(name) < 0 ? null : reference(projection, list.indexOf(name)));
     if (having != null) {
       projection.having(overEntries.condition(having).sql());
     }
@@ -154,6 +163,9 @@ final class SelectTranslator {
         }
       }
     }
+    if (keepsArrivalOrder(query)) {
+      translator.scope().order().forEach(inner::handOnOrder);
+    }
     Scope outer = Scope.over(context, inner.build(), SelectList.namesIn(query));
     List<Value> columns = outer.bindings().get(0).columns().stream().map(Column::value).toList();
     translator = new ExpressionTranslator(queries, outer);
@@ -180,7 +192,7 @@ final class SelectTranslator {
     Scope scope = translator.scope();
     for (LegacyQuery.Sort key : query.orderBy()) {
       int entry = list.indexOfKey(key.value());
-      Value value = entry < 0 ? overEntries.translate(key.value()) : projection.reference(entry);
+      Value value = entry < 0 ? overEntries.translate(key.value()) : reference(projection, entry);
       scope.flatten(value.level());
       // GoogleSQL would read a constant as a position, and it sorts nothing.
       if (!(value.sql() instanceof Expression.IntegerLiteral
@@ -200,8 +212,14 @@ final class SelectTranslator {
         projection.handOnOrder(Sql.sort(source.sql(), key.descending()));
       }
     }
-    if (output == Output.NESTED_WITH_ORDER && query.orderBy().isEmpty() && grouping == null) {
-      scope.order().forEach(projection::handOnOrder);
+    if (keepsArrivalOrder(query)) {
+      if (output == Output.NESTED_WITH_ORDER) {
+        scope.order().forEach(projection::handOnOrder);
+      }
+      // GoogleSQL is free to ignore the ORDER BY of a subquery.
+      if (showsOrder(query, output)) {
+        scope.order().forEach(projection::orderBy);
+      }
     }
   }
 
@@ -223,5 +241,10 @@ final class SelectTranslator {
         : values
             .get(entry)
             .with(context.copy(values.get(entry).sql(), query.at()), values.get(entry).type());
+  }
+
+  /** A star may be kept as it is, and then its fields get no aliases. */
+  private Value reference(Projection projection, int entry) {
+    return list.isFromStar(entry) ? values.get(entry) : projection.reference(entry);
   }
 }

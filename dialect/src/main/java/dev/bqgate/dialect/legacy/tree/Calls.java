@@ -37,6 +37,7 @@ public final class Calls {
   /** Whether the call takes one element of a list that its argument makes: FIRST(SPLIT(s)). */
   public static boolean isPick(Node node) {
     return node instanceof Call call
+        && call.over() == null
         && POSITIONAL.contains(call.name())
         && !call.arguments().isEmpty()
         && makesRepeated(call.arguments().get(call.arguments().size() - 1));

@@ -81,6 +81,11 @@ public final class LegacyParser {
    */
   public static LegacyStatement parse(String sql, @Nullable Position anchor, Notes notes) {
     StatementContext tree = run(sql, LegacySqlParser::statement);
+    if (tree.second != null) {
+      throw new TranslationException(
+          "Legacy SQL has no scripts. Give each query by itself, or start a GoogleSQL script with #standardSQL",
+          anchor == null ? ParseRun.at(tree.second) : anchor);
+    }
     return new LegacyStatement(
         new LegacyParser(notes, anchor, false).query(tree.query()), tree.ignoreCase != null);
   }
@@ -88,8 +93,7 @@ public final class LegacyParser {
   /** Whether the text fits the grammar, whether or not it can be translated. */
   public static boolean accepts(String sql) {
     try {
-      run(sql, LegacySqlParser::statement);
-      return true;
+      return run(sql, LegacySqlParser::statement).second == null;
     } catch (SyntaxException e) {
       return false;
     }

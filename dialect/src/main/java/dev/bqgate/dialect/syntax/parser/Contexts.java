@@ -46,6 +46,10 @@ final class Contexts {
     }
     // The dots before a colon belong to the domain of a project.
     int domainEnd = path.lastIndexOf(":") + 1;
+    if (domainEnd > 0 && path.lastIndexOf(".", domainEnd - 1) < 0) {
+      throw new SyntaxException(
+          "Project name needs to be separated by dot from dataset name, not by colon", at(context));
+    }
     List<String> parts = Arrays.asList(path.substring(domainEnd).split("\\.", -1));
     parts.set(0, path.substring(0, domainEnd) + parts.get(0));
     return new ObjectName(at(context), List.copyOf(parts));

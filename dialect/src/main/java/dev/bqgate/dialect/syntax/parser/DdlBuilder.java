@@ -21,7 +21,6 @@ import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.AddConstraintContext;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.AlterActionContext;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.AlterColumnContext;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.AlterContext;
-import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.CollationContext;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.ColumnAttributeContext;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.ColumnContext;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.ConstraintContext;
@@ -89,7 +88,7 @@ final class DdlBuilder extends GoogleSqlBaseVisitor<Statement> {
 
   @Override
   public Statement visitCreateSchema(CreateSchemaContext context) {
-    refuseDefaultCollation(context.collation());
+
     return new CreateSchema(
         at(context),
         mode(context.create(), context.ifNotExists()),
@@ -99,7 +98,7 @@ final class DdlBuilder extends GoogleSqlBaseVisitor<Statement> {
 
   @Override
   public Statement visitCreateTable(CreateTableContext context) {
-    refuseDefaultCollation(context.collation());
+
     List<Constraint> constraints = new ArrayList<>();
     List<ColumnDefinition> columns = columns(context.tableElements(), constraints);
     return new CreateTable(
@@ -363,11 +362,5 @@ final class DdlBuilder extends GoogleSqlBaseVisitor<Statement> {
 
   private static ObjectKind kind(ObjectKindContext context) {
     return ObjectKind.valueOf(upper(String.join("_", each(context.children, ParseTree::getText))));
-  }
-
-  private static void refuseDefaultCollation(@Nullable CollationContext context) {
-    if (context != null) {
-      throw new UnsupportedSyntaxException("DEFAULT COLLATE", at(context));
-    }
   }
 }

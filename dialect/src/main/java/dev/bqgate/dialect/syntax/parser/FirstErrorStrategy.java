@@ -2,7 +2,6 @@ package dev.bqgate.dialect.syntax.parser;
 
 import dev.bqgate.dialect.syntax.Identifiers;
 import dev.bqgate.dialect.syntax.SyntaxException;
-import dev.bqgate.dialect.syntax.UnsupportedSyntaxException;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.LabelledContext;
 import java.util.Locale;
 import org.antlr.v4.runtime.BailErrorStrategy;
@@ -37,12 +36,6 @@ final class FirstErrorStrategy extends BailErrorStrategy {
   }
 
   private static SyntaxException error(Parser parser, Token found, @Nullable String expected) {
-    if (found.getTokenIndex() > 0 && found.getText().equals(">")) {
-      Token previous = parser.getTokenStream().get(found.getTokenIndex() - 1);
-      if (previous.getText().equals("|")) {
-        return new UnsupportedSyntaxException("Pipe syntax", ParseRun.at(previous));
-      }
-    }
     String description = describe(parser, found);
     return new SyntaxException(
         expected == null

@@ -38,6 +38,10 @@ public final class GoogleSql {
 
   private static <T extends ParserRuleContext> T parse(
       String sql, Function<GoogleSqlParser, T> rule) {
-    return ParseRun.parse(sql, new TokenScanner(sql), GoogleSqlParser::new, rule);
+    try {
+      return ParseRun.parse(sql, new TokenScanner(sql), GoogleSqlParser::new, rule);
+    } catch (SyntaxException e) {
+      throw UnsupportedSyntax.explain(sql, e);
+    }
   }
 }

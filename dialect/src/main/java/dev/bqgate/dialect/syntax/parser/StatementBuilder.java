@@ -3,7 +3,6 @@ package dev.bqgate.dialect.syntax.parser;
 import static dev.bqgate.dialect.syntax.parser.Builders.each;
 import static dev.bqgate.dialect.syntax.parser.Builders.keyword;
 import static dev.bqgate.dialect.syntax.parser.Builders.optional;
-import static dev.bqgate.dialect.syntax.parser.Builders.upper;
 import static dev.bqgate.dialect.syntax.parser.Contexts.alias;
 import static dev.bqgate.dialect.syntax.parser.Contexts.name;
 import static dev.bqgate.dialect.syntax.parser.Contexts.names;
@@ -12,7 +11,6 @@ import static dev.bqgate.dialect.syntax.parser.ParseRun.at;
 
 import dev.bqgate.dialect.syntax.Position;
 import dev.bqgate.dialect.syntax.SyntaxException;
-import dev.bqgate.dialect.syntax.UnsupportedSyntaxException;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlBaseVisitor;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.AssertStatementContext;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.AssignmentsContext;
@@ -41,7 +39,6 @@ import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.SetContext;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.StatementContext;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.TransactionContext;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.TruncateContext;
-import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.UnsupportedContext;
 import dev.bqgate.dialect.syntax.grammar.GoogleSqlParser.UpdateContext;
 import dev.bqgate.dialect.syntax.statement.Assignment;
 import dev.bqgate.dialect.syntax.statement.MergeAction;
@@ -106,11 +103,6 @@ final class StatementBuilder extends GoogleSqlBaseVisitor<Statement> {
             : visit(context.getChild(0));
     sources.put(statement, source(context));
     return statement;
-  }
-
-  @Override
-  public Statement visitUnsupported(UnsupportedContext context) {
-    throw new UnsupportedSyntaxException(upper(source(context)), at(context));
   }
 
   @Override
