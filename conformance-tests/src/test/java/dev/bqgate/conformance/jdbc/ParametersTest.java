@@ -29,10 +29,14 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Arrays;
+import java.util.Calendar;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TimeZone;
 import org.junit.jupiter.api.Test;
 
 class ParametersTest extends OverEveryAccess {
@@ -156,6 +160,46 @@ class ParametersTest extends OverEveryAccess {
                 "[\"01:02:03.000004\"]",
                 "true",
                 "0"));
+  }
+
+  @Test
+  void whatGetObjectGivesCanBeWrittenBackToItsColumn() throws SQLException {
+    String table =
+        newTable(
+            "local DATETIME, doc JSON, place GEOGRAPHY, span INTERVAL, days RANGE<DATE>, instant TIMESTAMP, name STRING");
+    String select =
+        "SELECT DATETIME '2024-07-01 23:30:00.654321', JSON '{\"a\":1}', ST_GEOGFROMTEXT('POINT(1 2)'), INTERVAL 1 DAY, RANGE<DATE> '[2020-01-01, UNBOUNDED)', TIMESTAMP '2024-07-01 23:30:00', 'bolt'";
+    ResultSet row = firstRow(select);
+    String insert =
+        "INSERT INTO "
+            + table
+            + " (local, doc, place, span, days, instant, name) VALUES (?, ?, ?, ?, ?, ?, ?)";
+    PreparedStatement single = connection.prepareStatement(insert);
+    PreparedStatement batch = connection.prepareStatement(insert);
+    for (int i = 1; i <= 7; i++) {
+      single.setObject(i, row.getObject(i));
+      batch.setNull(i, row.getMetaData().getColumnType(i));
+    }
+    batch.addBatch();
+
+    assertThat(single.executeUpdate()).isEqualTo(1);
+    assertThat(batch.executeBatch()).containsExactly(1);
+    assertThat(Sql.rows(connection, "SELECT * FROM " + table + " ORDER BY name"))
+        .containsExactly(Collections.nCopies(7, null), Sql.rows(connection, select).get(0));
+  }
+
+  @Test
+  void aTimestampMeetsADatetimeByItsCalendarButAnInstantIsRefused() throws SQLException {
+    String table = newTable("local DATETIME");
+    Sql.execute(connection, "INSERT INTO " + table + " (local) VALUES ('1970-01-01 09:00:00')");
+    PreparedStatement count =
+        connection.prepareStatement("SELECT COUNT(*) FROM " + table + " WHERE local = ?");
+    count.setTimestamp(
+        1, new Timestamp(0), Calendar.getInstance(TimeZone.getTimeZone(ZoneId.of("Asia/Tokyo"))));
+    assertThat(onFirst(count.executeQuery()).getInt(1)).isEqualTo(1);
+
+    count.setObject(1, Instant.EPOCH);
+    assertFails("42000", "DATETIME", count::executeQuery);
   }
 
   @Test

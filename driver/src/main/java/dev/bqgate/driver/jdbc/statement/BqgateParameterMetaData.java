@@ -30,13 +30,12 @@ public final class BqgateParameterMetaData extends JdbcWrapper implements Parame
   public SqlType getBigQueryType(int position) throws SQLException {
     int index = Misuse.index("parameter", position, getParameterCount());
     List<Field> described = statement.describe().parameters();
-    String name = statement.placeholders.name(index);
-    int found = name == null ? index : Field.indexOf(described, name);
-    if (found < 0 || found >= described.size()) {
+    SqlType type = Placeholders.typeOf(described, index, statement.placeholders.name(index));
+    if (type == null) {
       throw SqlState.WRONG_PARAMETERS.error(
           "A dry run does not tell the type of parameter " + position + ".");
     }
-    return described.get(found).type();
+    return type;
   }
 
   private JdbcType type(int position) throws SQLException {

@@ -14,6 +14,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLType;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +23,17 @@ import org.jspecify.annotations.Nullable;
 public class BqgatePreparedStatement extends ParameterSetters implements NamedParameters {
   final String sql;
   final Placeholders placeholders;
-  private final List<@Nullable Parameter> bound = new ArrayList<>();
-  private List<List<Parameter>> batch = new ArrayList<>();
+  private final List<@Nullable Binding> bound = new ArrayList<>();
+  private List<List<Binding>> batch = new ArrayList<>();
+
+  /** Empty until BigQuery has refused a binding's type. */
+  private List<Field> fitTo = List.of();
+
   private @Nullable Description description;
+
+  private interface Attempt<T> {
+    T run() throws SQLException;
+  }
 
   public BqgatePreparedStatement(StatementHost host, String sql) throws SQLException {
     super(host);
@@ -34,17 +43,17 @@ public class BqgatePreparedStatement extends ParameterSetters implements NamedPa
 
   @Override
   public boolean execute() throws SQLException {
-    return run(boundRequest());
+    return fitting(() -> run(boundRequest()));
   }
 
   @Override
   public ResultSet executeQuery() throws SQLException {
-    return query(boundRequest());
+    return fitting(() -> query(boundRequest()));
   }
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    return update(boundRequest());
+    return fitting(() -> update(boundRequest()));
   }
 
   @Override
@@ -63,14 +72,18 @@ public class BqgatePreparedStatement extends ParameterSetters implements NamedPa
   }
 
   @Override
-  final void bind(int position, @Nullable SqlType type, @Nullable Object value)
+  final void bind(
+      int position,
+      @Nullable SqlType type,
+      @Nullable Object value,
+      @Nullable LocalDateTime wallClock)
       throws SQLException {
     checkOpen();
     int index = placeholders.index(position);
     while (bound.size() <= index) {
       bound.add(null);
     }
-    bound.set(index, new Parameter(placeholders.name(index), type, value));
+    bound.set(index, new Binding(new Parameter(placeholders.name(index), type, value), wallClock));
   }
 
   final int positionOf(String name) throws SQLException {
@@ -78,7 +91,8 @@ public class BqgatePreparedStatement extends ParameterSetters implements NamedPa
   }
 
   final @Nullable Parameter boundAt(int index) {
-    return index < bound.size() ? bound.get(index) : null;
+    Binding binding = index < bound.size() ? bound.get(index) : null;
+    return binding == null ? null : binding.parameter();
   }
 
   @Override
@@ -98,7 +112,7 @@ public class BqgatePreparedStatement extends ParameterSetters implements NamedPa
 
   @Override
   public void addBatch() throws SQLException {
-    batch.add(parameters());
+    batch.add(bindings());
   }
 
   @Override
@@ -108,16 +122,10 @@ public class BqgatePreparedStatement extends ParameterSetters implements NamedPa
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    List<List<Parameter>> sets = batch;
+    List<List<Binding>> sets = batch;
     clearBatch();
-    Execution execution = begin();
-    if (sets.isEmpty()) {
-      return new long[0];
-    }
     try {
-      return execution.await(
-          getQueryTimeout(),
-          stop -> host.backend().executeBatch(request(sql, List.of()), sets, stop));
+      return fitting(sets, () -> runBatch(sets));
     } catch (BatchUpdateException e) {
       throw e;
     } catch (SQLException e) {
@@ -133,10 +141,9 @@ public class BqgatePreparedStatement extends ParameterSetters implements NamedPa
       return current.getMetaData();
     }
     // A value that is bound may decide a column's type, as in SELECT ?.
-    boolean allBound =
-        !bound.isEmpty() && bound.size() == placeholders.count() && !bound.contains(null);
     List<Field> columns =
-        (allBound ? host.backend().describe(request(sql, parameters())) : describe()).columns();
+        (isFullyBound() ? host.backend().describe(request(sql, parameters())) : describe())
+            .columns();
     return columns == null ? null : new BqgateResultSetMetaData(columns, host.mapping());
   }
 
@@ -160,17 +167,79 @@ public class BqgatePreparedStatement extends ParameterSetters implements NamedPa
     return description;
   }
 
+  private long[] runBatch(List<List<Binding>> sets) throws SQLException {
+    Execution execution = begin();
+    if (sets.isEmpty()) {
+      return new long[0];
+    }
+    List<List<Parameter>> parameters = new ArrayList<>(sets.size());
+    for (List<Binding> set : sets) {
+      parameters.add(Binding.parameters(set, fitTo));
+    }
+    return execution.await(
+        getQueryTimeout(),
+        stop -> host.backend().executeBatch(request(sql, List.of()), parameters, stop));
+  }
+
+  private <T> T fitting(Attempt<T> attempt) throws SQLException {
+    // A call's OUT parameters have no binding.
+    return fitting(isFullyBound() ? List.of(bindings()) : List.of(), attempt);
+  }
+
+  private boolean isFullyBound() {
+    return !bound.isEmpty() && bound.size() == placeholders.count() && !bound.contains(null);
+  }
+
+  /** Tries once more if BigQuery refuses a type that a {@link Binding} can change. */
+  private <T> T fitting(List<List<Binding>> sets, Attempt<T> attempt) throws SQLException {
+    try {
+      return attempt.run();
+    } catch (SQLException refusal) {
+      if (!fitTo.isEmpty()
+          || sets.isEmpty()
+          || host.isAnsi()
+          || !Binding.mayCure(refusal, sql)
+          || !learnsTypes(sets, refusal)) {
+        throw refusal;
+      }
+    }
+    checkNotCancelled();
+    return attempt.run();
+  }
+
+  /** Whether a dry run gives any binding another type. */
+  private boolean learnsTypes(List<List<Binding>> sets, SQLException refusal) throws SQLException {
+    List<Field> described;
+    try {
+      described = describe().parameters();
+    } catch (SQLException e) {
+      refusal.addSuppressed(e);
+      return false;
+    }
+    for (List<Binding> set : sets) {
+      if (!Binding.parameters(set, described).equals(Binding.parameters(set, fitTo))) {
+        fitTo = described;
+        return true;
+      }
+    }
+    return false;
+  }
+
   private List<Parameter> parameters() throws SQLException {
+    return Binding.parameters(bindings(), fitTo);
+  }
+
+  private List<Binding> bindings() throws SQLException {
     checkOpen();
     int count = Math.max(placeholders.count(), bound.size());
-    List<Parameter> parameters = new ArrayList<>(count);
+    List<Binding> bindings = new ArrayList<>(count);
     for (int i = 0; i < count; i++) {
-      Parameter parameter = boundAt(i);
-      if (parameter == null) {
+      Binding binding = i < bound.size() ? bound.get(i) : null;
+      if (binding == null) {
         throw placeholders.unset(i);
       }
-      parameters.add(parameter);
+      bindings.add(binding);
     }
-    return parameters;
+    return bindings;
   }
 }

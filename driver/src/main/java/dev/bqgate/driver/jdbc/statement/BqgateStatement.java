@@ -184,7 +184,7 @@ public class BqgateStatement extends ExecuteOverloads implements JobStatistics {
     try {
       for (; done < counts.length; done++) {
         if (done > 0) {
-          execution.cancellation().check();
+          checkNotCancelled();
         }
         counts[done] = update(request(batch.get(done), List.of()));
       }
@@ -194,6 +194,11 @@ public class BqgateStatement extends ExecuteOverloads implements JobStatistics {
     } finally {
       batch.clear();
     }
+  }
+
+  /** For a call that runs in several steps, between them. */
+  final void checkNotCancelled() throws SQLException {
+    execution.cancellation().check();
   }
 
   static BatchUpdateException batchFailure(SQLException cause, long[] counts) {

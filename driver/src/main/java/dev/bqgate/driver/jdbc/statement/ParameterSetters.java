@@ -37,8 +37,17 @@ abstract class ParameterSetters extends SetterAliases {
   }
 
   /** The type is null only for a NULL whose type the statement has to decide. */
-  abstract void bind(int position, @Nullable SqlType type, @Nullable Object value)
+  abstract void bind(
+      int position,
+      @Nullable SqlType type,
+      @Nullable Object value,
+      @Nullable LocalDateTime wallClock)
       throws SQLException;
+
+  private void bind(int position, @Nullable SqlType type, @Nullable Object value)
+      throws SQLException {
+    bind(position, type, value, null);
+  }
 
   private void bindAs(int position, SqlType type, @Nullable Object value) throws SQLException {
     bind(position, type, ParameterValues.as(type, value));
@@ -48,6 +57,8 @@ abstract class ParameterSetters extends SetterAliases {
   public void setObject(int position, @Nullable Object value) throws SQLException {
     if (value == null) {
       bind(position, null, null);
+    } else if (value instanceof Timestamp timestamp) {
+      setTimestamp(position, timestamp);
     } else {
       TypedValue typed = ParameterValues.of(value);
       bind(position, typed.type(), typed.value());
@@ -61,8 +72,9 @@ abstract class ParameterSetters extends SetterAliases {
       setObject(position, value);
     } else if (value != null && type.equals(SqlType.NUMERIC)) {
       setObject(position, ParameterValues.as(SqlType.BIGNUMERIC, value));
-    } else if (sqlType == Types.TIMESTAMP && value instanceof LocalDateTime) {
-      bindAs(position, SqlType.DATETIME, value);
+    } else if (sqlType == Types.TIMESTAMP
+        && (value instanceof LocalDateTime || value instanceof Timestamp)) {
+      setObject(position, value);
     } else {
       bindAs(position, type, value);
     }
@@ -177,7 +189,7 @@ abstract class ParameterSetters extends SetterAliases {
 
   @Override
   public void setTimestamp(int position, @Nullable Timestamp value) throws SQLException {
-    bindAs(position, SqlType.TIMESTAMP, value);
+    setTimestamp(position, value, null);
   }
 
   @Override
@@ -200,11 +212,17 @@ abstract class ParameterSetters extends SetterAliases {
         value == null ? null : SqlTimes.wallClock(value.getTime(), calendar));
   }
 
-  /** A TIMESTAMP is an instant, which no calendar changes. */
+  /** A TIMESTAMP is an instant, so the calendar matters only where a DATETIME is wanted. */
   @Override
+  @SuppressWarnings("JavaUtilDate") // JDBC's signature.
   public void setTimestamp(int position, @Nullable Timestamp value, @Nullable Calendar calendar)
       throws SQLException {
-    setTimestamp(position, value);
+    LocalDateTime wallClock =
+        value == null
+            ? null
+            : SqlTimes.wallClock(value.getTime(), calendar)
+                .withNano(value.getNanos() / 1000 * 1000);
+    bind(position, SqlType.TIMESTAMP, ParameterValues.as(SqlType.TIMESTAMP, value), wallClock);
   }
 
   @Override

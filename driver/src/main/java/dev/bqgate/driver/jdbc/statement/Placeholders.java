@@ -1,6 +1,8 @@
 package dev.bqgate.driver.jdbc.statement;
 
 import dev.bqgate.dialect.syntax.SqlText;
+import dev.bqgate.dialect.type.Field;
+import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.driver.jdbc.support.Misuse;
 import java.sql.SQLException;
@@ -49,6 +51,12 @@ record Placeholders(int count, List<String> names) {
     }
     throw SqlState.INVALID_INDEX.error(
         "The statement has no parameter @%s. Its named parameters are %s.".formatted(bare, names));
+  }
+
+  /** A parameter's type among those that a dry run described, or null if it is not there. */
+  static @Nullable SqlType typeOf(List<Field> described, int index, @Nullable String name) {
+    int found = name == null ? index : Field.indexOf(described, name);
+    return found < 0 || found >= described.size() ? null : described.get(found).type();
   }
 
   SQLException unset(int index) {
