@@ -66,6 +66,19 @@
       <version>2.7.4</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- Only its JDBC bridge, which the benchmark puts in front of Google's driver. -->
+      <groupId>org.apache.calcite.avatica</groupId>
+      <artifactId>avatica-server</artifactId>
+      <version>${avatica.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

@@ -184,13 +184,13 @@ class PlannerTest {
           SELECT * FROM local.information_schema.users    | 42S02 | information_schema
           DELETE FROM bqgate.runs                         | 42501 | procedures
           SELECT id FROM items WHERE id > ALL (VALUES 1)  | HYC00 | MIN or MAX
-          SELECT CAST(price AS DECIMAL(3, 2)) FROM items  | 22000 | too large for DECIMAL(3, 2)
+          SELECT CAST(price AS DECIMAL(3, 2)) FROM items  | 42000 | too large for DECIMAL(3, 2)
           SELECT TIMESTAMP '2024-01-01 00:00:00.1234567'  | HYC00 | finer than a microsecond
           """)
   void aMistakeIsNamed(String sql, String state, String cause) throws SQLException {
     PlannerData.ITEMS.createInSandbox(dataset);
     try (Connection ansi = ansi()) {
-      assertThatThrownBy(() -> Sql.rows(ansi, sql))
+      assertThatThrownBy(() -> Sql.execute(ansi, sql))
           .hasMessageContaining(cause)
           .isInstanceOfSatisfying(
               SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));

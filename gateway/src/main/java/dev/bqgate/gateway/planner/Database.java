@@ -106,7 +106,7 @@ final class Database {
     try {
       // PostgreSQL streams a result only inside a transaction.
       connection.setAutoCommit(false);
-      PreparedStatement statement = connection.prepareStatement(query.sql());
+      PreparedStatement statement = named(() -> connection.prepareStatement(query.sql()));
       statement.setMaxRows((int) Math.min(maxRows, Integer.MAX_VALUE));
       statement.setFetchSize((int) (maxRows == 0 ? FETCH_SIZE : Math.min(maxRows, FETCH_SIZE)));
       bind(statement, query.parameters());
@@ -142,7 +142,7 @@ final class Database {
               .formatted(name));
     }
     try (Connection connection = connect();
-        PreparedStatement statement = connection.prepareStatement(runs.get(0).sql())) {
+        PreparedStatement statement = named(() -> connection.prepareStatement(runs.get(0).sql()))) {
       connection.setAutoCommit(false);
       for (BoundSql run : runs) {
         bind(statement, run.parameters());
@@ -159,9 +159,18 @@ final class Database {
     Cancellation.Registration listening = cancellation.onCancel(() -> cancel(statement));
     try (listening) {
       cancellation.check();
-      return work.run();
+      return named(work);
     } catch (SQLException e) {
       cancellation.check();
+      throw e;
+    }
+  }
+
+  /** Says in which database a failure happened. */
+  private <T> T named(Work<T> work) throws SQLException {
+    try {
+      return work.run();
+    } catch (SQLException e) {
       // Class 08 would tell the client that its own connection is broken.
       String given =
           e.getSQLState() == null || e.getSQLState().startsWith("08")

@@ -1,6 +1,7 @@
 package dev.bqgate.gateway.planner;
 
 import dev.bqgate.dialect.syntax.Identifiers;
+import dev.bqgate.dialect.syntax.Literals;
 import dev.bqgate.dialect.syntax.TokenKind;
 import dev.bqgate.dialect.syntax.TokenScanner;
 import dev.bqgate.driver.backend.Parameter;
@@ -10,6 +11,7 @@ import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
@@ -47,25 +49,39 @@ final class GoogleSqlText {
     return names;
   }
 
-  /** The request with a {@code ?} for each named parameter, and without a closing semicolon. */
-  static Request forCalcite(Request request) throws SQLException {
+  /** The request with standard quoting, and with a {@code ?} for each named parameter. */
+  static Request toAnsi(Request request) throws SQLException {
     String sql = request.sql();
-    StringBuilder text = new StringBuilder(sql);
+    StringBuilder text = new StringBuilder();
     List<Parameter> inOrder = new ArrayList<>();
+    int copied = 0;
     TokenScanner token = new TokenScanner(sql);
     while (token.nextOrComment()) {
-      String blank = " ".repeat(token.end() - token.start());
       if (token.kind() == TokenKind.NAMED_PARAMETER) {
-        text.replace(token.start(), token.end(), "?" + blank.substring(1));
         named(request, token.name()).ifPresent(inOrder::add);
-      } else if ((token.kind() == TokenKind.COMMENT && token.text().startsWith("#"))
-          || (token.is(";") && !token.copy().next())) {
-        text.replace(token.start(), token.end(), blank);
       }
+      text.append(sql, copied, token.start()).append(respelled(token));
+      copied = token.end();
     }
     return request
         .withSql(text.toString())
         .withParameters(inOrder.isEmpty() ? request.parameters() : inOrder);
+  }
+
+  private static String respelled(TokenScanner token) throws SQLException {
+    try {
+      return switch (token.kind()) {
+        case NAMED_PARAMETER -> "?";
+        case COMMENT -> token.text().replaceAll("\\S", " ");
+        case STRING -> "'" + Literals.parseString(token.text()).replace("'", "''") + "'";
+        case BYTES -> "X'" + HexFormat.of().formatHex(Literals.parseBytes(token.text())) + "'";
+        case QUOTED_NAME -> '"' + token.name().replace("\"", "\"\"").replace(".", "\".\"") + '"';
+        case UNCLOSED -> throw new IllegalArgumentException("a quote or a comment is not closed");
+        default -> token.text();
+      };
+    } catch (IllegalArgumentException e) {
+      throw SqlState.SYNTAX_ERROR.error("Syntax error: " + e.getMessage(), e);
+    }
   }
 
   private static Optional<Parameter> named(Request request, String name) throws SQLException {

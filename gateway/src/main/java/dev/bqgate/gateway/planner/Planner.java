@@ -1,6 +1,5 @@
 package dev.bqgate.gateway.planner;
 
-import dev.bqgate.dialect.syntax.SqlText;
 import dev.bqgate.dialect.syntax.TokenScanner;
 import dev.bqgate.driver.backend.Backend;
 import dev.bqgate.driver.backend.Cancellation;
@@ -14,7 +13,7 @@ import dev.bqgate.driver.option.QueryDialect;
 import dev.bqgate.gateway.access.Caller;
 import dev.bqgate.gateway.access.Role;
 import dev.bqgate.gateway.planner.analysis.Analysis;
-import dev.bqgate.gateway.planner.analysis.Syntax;
+import dev.bqgate.gateway.planner.analysis.Semantics;
 import dev.bqgate.gateway.planner.print.Untranslatable;
 import dev.bqgate.gateway.state.State;
 import java.sql.SQLException;
@@ -54,16 +53,14 @@ public final class Planner {
     if (sets.isEmpty()) {
       return new long[0];
     }
-    if (isAnsi(caller) || SqlText.scan(request.sql()).namedParameters().isEmpty()) {
-      return plan(request.withParameters(typical(sets)), caller, bigQuery)
-          .executeBatch(sets, cancellation);
-    }
+
     List<List<Parameter>> positional = new ArrayList<>();
     for (List<Parameter> set : sets) {
-      positional.add(GoogleSqlText.forCalcite(request.withParameters(set)).parameters());
+      boolean named = set.stream().anyMatch(parameter -> parameter.name() != null);
+      positional.add(named ? GoogleSqlText.toAnsi(request.withParameters(set)).parameters() : set);
     }
-    return executeBatch(
-        GoogleSqlText.forCalcite(request), positional, caller, bigQuery, cancellation);
+    return plan(request.withParameters(typical(sets)), caller, bigQuery)
+        .executeBatch(positional, cancellation);
   }
 
   public Description describe(Request request, Caller caller, Backend bigQuery)
@@ -108,15 +105,16 @@ public final class Planner {
 
   private Plan translate(Request given, Caller caller, Backend bigQuery, Sources sources)
       throws SQLException {
-    Request request =
-        isAnsi(caller)
-            ? given.withSql(AnsiText.forCalcite(given.sql()))
-            : GoogleSqlText.forCalcite(given);
+    Request ansi = isAnsi(caller) ? given : GoogleSqlText.toAnsi(given);
+    Request request = ansi.withSql(AnsiText.forCalcite(ansi.sql()));
     String explained = AnsiText.withoutExplain(request.sql());
-    Syntax syntax = isAnsi(caller) ? Syntax.ANSI : Syntax.GOOGLE_SQL;
+    Semantics semantics = isAnsi(caller) ? Semantics.STANDARD : Semantics.GOOGLE_SQL;
     Analysis analysis =
         Analysis.of(
-            explained != null ? explained : request.sql(), syntax, request.parameters(), sources);
+            explained != null ? explained : request.sql(),
+            semantics,
+            request.parameters(),
+            sources);
     if (!analysis.isQuery()) {
       caller.require(Role.WRITER, "run anything but a query");
     }

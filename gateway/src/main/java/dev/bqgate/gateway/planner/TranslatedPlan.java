@@ -16,8 +16,8 @@ import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.driver.backend.Statistics;
 import dev.bqgate.driver.batch.BatchStream;
 import dev.bqgate.gateway.planner.analysis.Analysis;
+import dev.bqgate.gateway.planner.analysis.Semantics;
 import dev.bqgate.gateway.planner.analysis.SourceTable;
-import dev.bqgate.gateway.planner.analysis.Syntax;
 import dev.bqgate.gateway.planner.print.BoundSql;
 import dev.bqgate.gateway.planner.print.Translation;
 import java.sql.SQLException;
@@ -70,7 +70,7 @@ final class TranslatedPlan implements Plan {
           "A statement that changes %s can read no other database. To bring rows from BigQuery, call bqgate.import_query."
               .formatted(changed.database()));
     }
-    if (analysis.syntax() != Syntax.ANSI) {
+    if (analysis.semantics() != Semantics.STANDARD) {
       throw SqlState.NOT_SUPPORTED.error(
           "A statement on tables of several databases needs QueryDialect=ANSI.");
     }

@@ -36,7 +36,7 @@ final class Definition {
   static final Argument<ZoneId> TIMEZONE =
       Argument.zone("timezone", "The zone of the schedule's times of day.").byDefault("UTC");
   static final Argument<Duration> DELAY =
-      Argument.duration("delay", "How long after its run time a run starts.").byDefault("0s");
+      Argument.duration("delay", "How long after its run time a run starts.");
   static final Argument<Instant> START_TIME =
       Argument.timestamp("start_time", "No run time is before this. Default: now.");
   static final Argument<Instant> END_TIME =
@@ -149,7 +149,7 @@ final class Definition {
   }
 
   Duration delay() {
-    return arguments.get(DELAY);
+    return arguments.find(DELAY).orElse(Duration.ZERO);
   }
 
   long retries() {

@@ -28,17 +28,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement that Calcite has parsed and validated, with every name and type resolved. */
 public final class Analysis {
-  private final Syntax syntax;
+  private final Semantics semantics;
   private final NamedTables tables = new NamedTables();
   private final Validator validator;
   private final SqlNode statement;
   private final int parameterCount;
 
-  private Analysis(String sql, Syntax syntax, List<Parameter> parameters, SourceTable.Finder finder)
+  private Analysis(
+      String sql, Semantics semantics, List<Parameter> parameters, SourceTable.Finder finder)
       throws SQLException, SqlParseException {
-    this.syntax = syntax;
+    this.semantics = semantics;
     ParameterTypes parameterTypes = new ParameterTypes(parameters);
-    SqlNode parsed = requireNonNull(syntax.parse(sql).accept(parameterTypes));
+    SqlNode parsed = requireNonNull(Grammar.parse(sql).accept(parameterTypes));
     if (!parsed.isA(SqlKind.QUERY)
         && !parsed.isA(EnumSet.of(SqlKind.INSERT, SqlKind.UPDATE, SqlKind.DELETE))) {
       throw SqlState.NOT_SUPPORTED.error(
@@ -48,16 +49,16 @@ public final class Analysis {
     for (List<String> name : TableNames.in(parsed)) {
       tables.add(name, finder.find(name));
     }
-    validator = new Validator(tables.reader(), syntax);
+    validator = new Validator(tables.reader(), semantics);
     statement = validator.validate(parsed);
   }
 
   /** Parameters that are missing or have no type take the one that their place calls for. */
   public static Analysis of(
-      String sql, Syntax syntax, List<Parameter> parameters, SourceTable.Finder finder)
+      String sql, Semantics semantics, List<Parameter> parameters, SourceTable.Finder finder)
       throws SQLException {
     try {
-      return new Analysis(sql, syntax, parameters, finder);
+      return new Analysis(sql, semantics, parameters, finder);
     } catch (SqlParseException e) {
       if (e.getCause() instanceof StackOverflowError tooDeep) {
         throw tooDeep;
@@ -67,13 +68,15 @@ public final class Analysis {
       throw SqlState.SYNTAX_ERROR.error("Syntax error: " + reason, e);
     } catch (CalciteException e) {
       String message = String.valueOf(e.getMessage());
-      boolean column = message.contains("Column '") && message.contains("not found");
+      boolean column =
+          message.contains("Unknown identifier")
+              || (message.contains("Column '") && message.contains("not found"));
       throw (column ? SqlState.COLUMN_NOT_FOUND : SqlState.INVALID_QUERY).error(message, e);
     }
   }
 
-  public Syntax syntax() {
-    return syntax;
+  public Semantics semantics() {
+    return semantics;
   }
 
   public SqlNode statement() {

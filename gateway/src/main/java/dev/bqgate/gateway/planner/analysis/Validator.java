@@ -55,17 +55,17 @@ final class Validator extends SqlValidatorImpl {
               SqlLibraryOperators.SUBSTR_POSTGRESQL,
               SqlBasicFunction.create("NOW", ReturnTypes.TIMESTAMP_LTZ, OperandTypes.NILADIC)));
 
-  Validator(SqlValidatorCatalogReader catalog, Syntax syntax) {
+  Validator(SqlValidatorCatalogReader catalog, Semantics semantics) {
     super(
         OPERATORS,
         catalog,
         Types.FACTORY,
         Config.DEFAULT
-            .withConformance(syntax.conformance())
+            .withConformance(Grammar.CONFORMANCE)
             .withIdentifierExpansion(true)
             .withCallRewrite(false)
             .withDefaultNullCollation(
-                syntax == Syntax.ANSI ? NullCollation.HIGH : NullCollation.LOW)
+                semantics == Semantics.STANDARD ? NullCollation.HIGH : NullCollation.LOW)
             .withTypeCoercionFactory(Coercion::new));
   }
 
@@ -92,6 +92,10 @@ final class Validator extends SqlValidatorImpl {
               && field.timeFrameName == null
           ? SqlType.NUMERIC
           : null;
+    }
+    if (call.getOperator().isName("DATE", false) && call.operandCount() == 1) {
+      deriveType(scope, call.operand(0));
+      return SqlType.DATE;
     }
     if (call.isA(Types.CHOOSING)) {
       RelDataType time =

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TypeKind;
-import dev.bqgate.gateway.planner.analysis.Syntax;
+import dev.bqgate.gateway.planner.analysis.Semantics;
 import dev.bqgate.gateway.planner.analysis.Types;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -259,7 +259,7 @@ final class ExpressionPrinter {
     }
     String dividend = operand(call.operand(0));
     String divisor = operand(call.operand(1));
-    return printing.analysis().syntax() == Syntax.ANSI
+    return printing.analysis().semantics() == Semantics.STANDARD
         ? target.divideIntegers(dividend, divisor)
         : target.cast(dividend, TypeKind.INT64, TypeKind.FLOAT64) + " / " + divisor;
   }

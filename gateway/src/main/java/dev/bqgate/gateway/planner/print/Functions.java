@@ -35,6 +35,7 @@ final class Functions {
     define("%", "MOD({*})");
     define("TRUNCATE", "TRUNC({*})");
     define("CHAR", "CHR({0})");
+    define("DATE", "CAST({0} AS DATE)");
     define("PI", "ACOS(-1)", "PI()");
     define("DEGREES", "({0} * 180 / ACOS(-1))");
     define("RADIANS", "({0} * ACOS(-1) / 180)");

@@ -114,6 +114,16 @@ public final class GoogleSqlTarget extends Target {
   }
 
   @Override
+  boolean groupsByPosition() {
+    return true;
+  }
+
+  @Override
+  String distinctSets() {
+    return " DISTINCT";
+  }
+
+  @Override
   boolean matchesNestedGroupKeys() {
     return false;
   }

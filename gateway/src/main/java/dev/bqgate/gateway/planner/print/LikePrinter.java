@@ -2,7 +2,7 @@ package dev.bqgate.gateway.planner.print;
 
 import dev.bqgate.dialect.syntax.Literals;
 import dev.bqgate.dialect.type.SqlType;
-import dev.bqgate.gateway.planner.analysis.Syntax;
+import dev.bqgate.gateway.planner.analysis.Semantics;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
@@ -32,7 +32,7 @@ final class LikePrinter {
 
   private static String escapeOf(SqlCall call, ExpressionPrinter printer) {
     if (call.operandCount() < 3) {
-      return printer.printing().analysis().syntax() == Syntax.ANSI ? "" : BACKSLASH;
+      return printer.printing().analysis().semantics() == Semantics.STANDARD ? "" : BACKSLASH;
     }
     if (call.operand(2) instanceof SqlCharStringLiteral literal
         && literal.getValueAs(String.class).length() <= 1) {

@@ -96,7 +96,10 @@ final class QueryPrinter {
 
   private String setOperation(SqlCall call) {
     String operator =
-        call.getKind() + (((SqlSetOperator) call.getOperator()).isAll() ? " ALL" : " DISTINCT");
+        call.getKind()
+            + (((SqlSetOperator) call.getOperator()).isAll()
+                ? " ALL"
+                : printing.target().distinctSets());
     return call.getOperandList().stream()
         .map(side -> isChained(side, call) ? query(side) : "(" + query(side) + ")")
         .collect(joining(" " + operator + " "));
@@ -181,7 +184,10 @@ final class QueryPrinter {
               .collect(joining(", ", key.getKind().name().replace('_', ' ') + " (", ")"));
     }
     // By position, since a number would be read as one and each ? counts as a different value.
-    int item = key instanceof SqlIdentifier ? -1 : indexOf(items, key);
+    int item =
+        key instanceof SqlIdentifier || !printing.target().groupsByPosition()
+            ? -1
+            : indexOf(items, key);
     return item >= 0 ? Integer.toString(item + 1) : printer.expression(key);
   }
 

@@ -83,6 +83,13 @@ public final class StandardTarget extends Target {
   // Also where the kinds are equal: a column of kind STRING may be a UUID, say.
   @Override
   String cast(String value, @Nullable TypeKind from, TypeKind to) {
+    if (from == TypeKind.BOOL && to == TypeKind.INT64) {
+      return cast("CAST(" + value + " AS INTEGER)", null, to);
+    }
+    if (from == TypeKind.STRING && to == TypeKind.BYTES && !h2) {
+      // PostgreSQL's cast would read backslashes as escapes.
+      return "CONVERT_TO(" + value + ", 'UTF8')";
+    }
     boolean hasZone = from == TypeKind.TIMESTAMP && to == TypeKind.STRING;
     return "CAST(%s AS %s)"
         .formatted(hasZone ? cast(value, from, TypeKind.DATETIME) : value, typeName(to));
@@ -150,7 +157,17 @@ public final class StandardTarget extends Target {
   }
 
   @Override
+  boolean groupsByPosition() {
+    return !h2;
+  }
+
+  @Override
+  String distinctSets() {
+    return "";
+  }
+
+  @Override
   boolean matchesNestedGroupKeys() {
-    return true;
+    return !h2;
   }
 }

@@ -53,6 +53,12 @@ public abstract sealed class Target permits GoogleSqlTarget, StandardTarget {
   /** Whether a window's ORDER BY takes NULLS FIRST and NULLS LAST with any frame. */
   abstract boolean ordersNullsInWindows();
 
+  /** Whether GROUP BY takes the position of a select item. */
+  abstract boolean groupsByPosition();
+
+  /** What follows UNION, INTERSECT or EXCEPT to remove duplicates. */
+  abstract String distinctSets();
+
   /** Whether an expression of GROUP BY is recognized inside a larger one. */
   abstract boolean matchesNestedGroupKeys();
 }
