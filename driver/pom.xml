@@ -47,8 +47,8 @@
       <artifactId>grpc-netty-shaded</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.grpc</groupId>
-      <artifactId>grpc-auth</artifactId>
+      <groupId>com.google.http-client</groupId>
+      <artifactId>google-http-client-apache-v2</artifactId>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>

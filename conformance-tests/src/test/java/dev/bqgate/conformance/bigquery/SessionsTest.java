@@ -85,7 +85,7 @@ class SessionsTest extends ScenarioTest {
       connection.setAutoCommit(false);
       Sql.execute(connection, "INSERT INTO t VALUES (2)");
       failure(() -> Sql.execute(connection, "SELECT nope FROM t"));
-      failure(() -> Sql.execute(connection, "INSERT INTO nope VALUES (3)"));
+      failure(() -> Sql.execute(connection, "INSERT INTO session VALUES (3)"));
       connection.commit();
     }
     assertThat(stored(IDS)).containsExactly(1L, 2L);
@@ -130,6 +130,22 @@ class SessionsTest extends ScenarioTest {
       connection.commit();
     }
     assertThat(scenario.faultsInjected()).isEqualTo(2);
+    assertThat(stored(IDS)).containsExactly(1L, 2L);
+  }
+
+  @Test
+  void anExpiredSessionIsReplacedBetweenTransactionsButFailsOneThatIsOpen() throws SQLException {
+    String expired = "Session abc has expired and is no longer available.";
+    try (Connection connection = connect(Access.DIRECT)) {
+      connection.setAutoCommit(false);
+      Sql.execute(connection, "INSERT INTO t VALUES (2)");
+      connection.commit();
+      scenario.once(JOBS_QUERY).fail(400, "invalid", expired);
+      Sql.execute(connection, "INSERT INTO t VALUES (3)");
+      scenario.once(JOBS_QUERY).fail(400, "invalid", expired);
+      failure(() -> Sql.execute(connection, "INSERT INTO t VALUES (4)"));
+      assertThat(failure(connection::commit).getSQLState()).isEqualTo("40000");
+    }
     assertThat(stored(IDS)).containsExactly(1L, 2L);
   }
 

@@ -53,7 +53,7 @@ public final class BigQueryBackend implements Backend {
 
   @Override
   public String nativeSql(Request request) throws SQLException {
-    return statements().resolve(request).sql();
+    return statements().nativeSql(request);
   }
 
   @Override

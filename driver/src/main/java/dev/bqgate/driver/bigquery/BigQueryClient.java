@@ -2,6 +2,7 @@ package dev.bqgate.driver.bigquery;
 
 import com.google.api.services.bigquery.model.JobConfiguration;
 import dev.bqgate.driver.backend.Backend;
+import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.backend.Request;
 import dev.bqgate.driver.bigquery.job.Jobs;
 import dev.bqgate.driver.bigquery.query.Account;
@@ -74,7 +75,7 @@ public final class BigQueryClient implements AutoCloseable {
 
   /** The job that would run the request, for a caller that wants a destination or a job id. */
   public JobConfiguration queryJob(Request request) throws SQLException {
-    return Dialects.resolve(account, settings, request).configuration();
+    return Dialects.resolve(account, settings, request, new Cancellation()).configuration();
   }
 
   public Tables tables() {

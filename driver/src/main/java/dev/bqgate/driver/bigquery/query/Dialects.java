@@ -20,7 +20,8 @@ public final class Dialects {
   private Dialects() {}
 
   /** What the text says of its dialect wins over the connection's setting. */
-  public static Query resolve(Account account, Settings connection, Request request)
+  public static Query resolve(
+      Account account, Settings connection, Request request, Cancellation cancellation)
       throws SQLException {
     Settings settings = connection.with(request.options());
     QueryDialect dialect =
@@ -35,19 +36,17 @@ public final class Dialects {
     }
     boolean legacy = dialect == QueryDialect.BIG_QUERY;
     return legacy && settings.get(Options.LEGACY_SQL) == LegacySql.TRANSLATE
-        ? translated(account, settings, request)
+        ? translated(account, settings, request, cancellation)
         : new Query(account, request, settings, SqlText.scan(request.sql()), legacy, List.of());
   }
 
-  private static Query translated(Account account, Settings settings, Request request)
+  private static Query translated(
+      Account account, Settings settings, Request request, Cancellation cancellation)
       throws SQLException {
     Namespace defaults = Namespace.of(settings, account.project()).with(request);
     Translation translation =
         new RestSchemas(
-                account.services().rest(),
-                defaults.project(),
-                defaults.dataset(),
-                new Cancellation())
+                account.services().rest(), defaults.project(), defaults.dataset(), cancellation)
             .run(schemas -> LegacyTranslator.using(schemas).translate(request.sql()));
     return new Query(
         account,

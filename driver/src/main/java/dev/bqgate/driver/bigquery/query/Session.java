@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Session {
   private static final Pattern GONE =
       Pattern.compile(
-          "session\\b.*\\b(expired|terminated|not found|no longer)|invalid .*session[ _]id",
+          "Session \\S+ (has|is|was) .*(expired|terminated)|Invalid input session id",
           Pattern.CASE_INSENSITIVE);
 
   /** An open session. */
@@ -71,10 +71,7 @@ final class Session {
     try {
       return running.await();
     } catch (SQLException e) {
-      if (!borrowed
-          && ServiceError.of(e)
-              .filter(error -> GONE.matcher(error.getMessage()).find())
-              .isPresent()) {
+      if (!borrowed && isGone(e)) {
         handle = null;
       }
       throw e;
@@ -115,9 +112,16 @@ final class Session {
     try {
       runner.start(abort.in(open.location()), SessionUse.NONE, new Cancellation()).await().close();
     } catch (SQLException e) {
-      if (!GONE.matcher(String.valueOf(e.getMessage())).find()) {
+      if (!isGone(e)) {
         throw e;
       }
     }
+  }
+
+  /** Only the start of a message counts: further on it may quote the user's own names. */
+  private static boolean isGone(SQLException failure) {
+    return ServiceError.of(failure)
+        .filter(error -> GONE.matcher(error.getMessage()).lookingAt())
+        .isPresent();
   }
 }

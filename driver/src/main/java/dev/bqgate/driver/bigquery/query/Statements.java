@@ -32,23 +32,23 @@ public final class Statements {
       cancellation.cancel();
     }
     cancellation.check();
-    Query query = resolve(request);
+    Query query = resolve(request, cancellation);
     if (!Estimate.isCalledBy(query)) {
       return transactions.execute(query, cancellation);
     }
     Request estimated = request.withSql(Estimate.argument(query)).withParameters(List.of());
-    Statistics dryRun = describe(resolve(estimated), cancellation).statistics();
+    Statistics dryRun = describe(resolve(estimated, cancellation), cancellation).statistics();
     BatchStream row = BatchStream.ofRows(Estimate.COLUMNS, List.of(Estimate.row(dryRun)));
     return Results.of(new Result.Rows(row, Statistics.NONE));
   }
 
   public long[] executeBatch(Request request, List<List<Parameter>> sets, Cancellation cancellation)
       throws SQLException {
-    return new Batches(transactions, resolve(request), sets, cancellation).run();
+    return new Batches(transactions, resolve(request, cancellation), sets, cancellation).run();
   }
 
   public Description describe(Request request) throws SQLException {
-    Query query = resolve(request);
+    Query query = resolve(request, new Cancellation());
     if (Estimate.isCalledBy(query)) {
       List<Field> parameters =
           Collections.nCopies(query.text().positionalParameters(), Field.of("", SqlType.STRING));
@@ -64,8 +64,12 @@ public final class Statements {
     return Descriptions.of(query, transactions.dryRun(query, cancellation));
   }
 
-  public Query resolve(Request request) throws SQLException {
-    return Dialects.resolve(account, settings, request);
+  public String nativeSql(Request request) throws SQLException {
+    return resolve(request, new Cancellation()).sql();
+  }
+
+  private Query resolve(Request request, Cancellation cancellation) throws SQLException {
+    return Dialects.resolve(account, settings, request, cancellation);
   }
 
   public void commit() throws SQLException {

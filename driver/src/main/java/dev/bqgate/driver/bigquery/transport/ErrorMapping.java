@@ -60,6 +60,7 @@ final class ErrorMapping {
               "streaming buffer",
               SqlState.WRONG_STATE,
               "Streamed rows can be changed after about 30 minutes."),
+          new Rule(INVALID, "DDL .* in a transaction", SqlState.INVALID_QUERY, "Commit first."),
           new Rule(INVALID, "", SqlState.INVALID_QUERY, ""),
           new Rule(
               "notFound",
@@ -134,6 +135,7 @@ final class ErrorMapping {
               SqlState.CANNOT_CONNECT,
               "Put the server's or the proxy's certificate in SSLTrustStore."),
           new Rule(ServiceError.CONNECTION_LOST, "", SqlState.CONNECTION_FAILURE, ""),
+          new Rule(ServiceError.BAD_TEXT, "", SqlState.DATA_ERROR, ""),
           new Rule(ServiceError.REFUSED, "", SqlState.BAD_CONFIGURATION, ""));
 
   private static final Rule PASSING =

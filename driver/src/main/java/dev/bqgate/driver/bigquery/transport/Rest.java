@@ -1,5 +1,6 @@
 package dev.bqgate.driver.bigquery.transport;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.api.client.googleapis.services.AbstractGoogleClientRequest;
@@ -22,6 +23,9 @@ import dev.bqgate.driver.option.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -189,7 +193,17 @@ public final class Rest {
           json.getJsonFactory().createJsonGenerator(CharStreams.asWriter(text))) {
         out.serialize(json.getData());
       }
-      request.setContent(ByteArrayContent.fromString(json.getType(), text.toString()));
+      try {
+        ByteBuffer utf8 = UTF_8.newEncoder().encode(CharBuffer.wrap(text.toString().toCharArray()));
+        request.setContent(
+            new ByteArrayContent(json.getType(), utf8.array(), utf8.arrayOffset(), utf8.limit()));
+      } catch (CharacterCodingException e) {
+        throw new ServiceError(
+            ServiceError.BAD_TEXT,
+            0,
+            "The statement or a parameter holds half of a surrogate pair, which is not Unicode text.",
+            e);
+      }
     }
   }
 

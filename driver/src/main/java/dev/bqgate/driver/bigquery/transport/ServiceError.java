@@ -39,6 +39,7 @@ public final class ServiceError extends IOException {
   static final String UNTRUSTED = "untrusted";
   static final String REFUSED = "misconfigured";
   static final String AUTH_ERROR = "authError";
+  static final String BAD_TEXT = "badText";
   static final String BAD_REPLY = "badReply";
 
   private static final Set<String> PASSING =
