@@ -45,11 +45,11 @@ public record JsonRowParser(
       parser.nextToken();
       List<?> row = readRecord(fields, parser, "");
       if (parser.nextToken() != null) {
-        throw new IllegalArgumentException("JSON parsing error: more follows the row on its line");
+        throw new IllegalArgumentException("More follows the row on its line.");
       }
       return row;
     } catch (JsonProcessingException e) {
-      throw new IllegalArgumentException("JSON parsing error: " + e.getOriginalMessage(), e);
+      throw new IllegalArgumentException(e.getOriginalMessage(), e);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -69,7 +69,7 @@ public record JsonRowParser(
         throw new BadField(fieldPath, "No such field: " + fieldPath + ".");
       } else if (index < 0) {
         parser.skipChildren();
-      } else if (token != JsonToken.VALUE_NULL) {
+      } else if (token != JsonToken.VALUE_NULL || isInlineJson(members.get(index).type())) {
         values[index] = readValue(members.get(index).type(), parser, fieldPath);
       }
     }
@@ -87,7 +87,7 @@ public record JsonRowParser(
     if (type instanceof SqlType.Range range) {
       return Ranges.fromRecord(readRecord(Ranges.fields(range), parser, path));
     }
-    if (type.kind() == TypeKind.JSON && !jsonIsText) {
+    if (isInlineJson(type)) {
       return copy(parser);
     }
     if (token.isStructStart()) {
@@ -116,13 +116,18 @@ public record JsonRowParser(
     }
     List<Object> items = new ArrayList<>();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
-      if (parser.currentToken() == JsonToken.VALUE_NULL && element.kind() != TypeKind.JSON) {
+      if (parser.currentToken() == JsonToken.VALUE_NULL && !isInlineJson(element)) {
         throw new BadField(
             path, "Only optional fields can be set to NULL. Field: " + path + "; Value: NULL");
       }
       items.add(readValue(element, parser, path));
     }
     return items;
+  }
+
+  /** Inline, a null is the JSON value null. Only a missing key is SQL's NULL. */
+  private boolean isInlineJson(SqlType type) {
+    return type.kind() == TypeKind.JSON && !jsonIsText;
   }
 
   /** The text of the value at the parser, with every digit of its numbers. */

@@ -177,6 +177,19 @@ class FileJobsTest {
   }
 
   @Test
+  void aJsonLoadTellsNullFromAbsentAndPlacesErrorsInBytes() {
+    SANDBOX.execute("CREATE TABLE " + dataset + ".t (id INT64, j JSON)");
+    put("\n{\"id\":1,\"j\":null}\r\n{\"id\":2}\n\n{\"id\":3,\"j\":\"東\"}\n{\"id\":[]}");
+
+    JsonNode job = load("data", "'sourceFormat':'NEWLINE_DELIMITED_JSON','maxBadRecords':1");
+
+    assertThat(rows())
+        .containsExactly(List.of(1L, "null"), Arrays.asList(2L, null), List.of(3L, "\"東\""));
+    assertThat(job.at("/status/errors/0/message").asText())
+        .contains("row starting at position 49:");
+  }
+
+  @Test
   void followsCsvOptions() {
     SANDBOX.execute(
         "CREATE TABLE " + dataset + ".t (id INT64, day DATE, seen TIMESTAMP, note STRING)");

@@ -1,5 +1,6 @@
 package dev.bqgate.sandbox.format.source;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -19,10 +20,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Scanner;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Newline-delimited JSON. */
 final class JsonSource implements SourceFormat {
+  private static final Pattern LINE = Pattern.compile("[^\n]++\n?|\n");
+
   private final TextValues text;
   private final boolean ignoreUnknown;
 
@@ -55,19 +60,42 @@ final class JsonSource implements SourceFormat {
   @Override
   public RowReader open(Path file, List<Field> fields) throws IOException {
     JsonRowParser parser = new JsonRowParser(fields, text, ignoreUnknown, false);
-    BufferedReader lines = TextFiles.open(file, UTF_8);
+    // Errors give a row's position in bytes, and in Latin-1 each character is one.
+    Scanner lines = new Scanner(TextFiles.open(file, ISO_8859_1));
+
     return new RowReader() {
+      private long position;
+
       @Override
       public @Nullable List<?> next() throws IOException {
-        String line = lines.readLine();
-        while (line != null && line.isBlank()) {
-          line = lines.readLine();
+        for (String raw = nextLine(); raw != null; raw = nextLine()) {
+          byte[] line = raw.getBytes(ISO_8859_1);
+          long start = position;
+          position += line.length;
+          String json = new String(line, UTF_8);
+          try {
+            if (!json.isBlank()) {
+              return parser.parse(json);
+            }
+          } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                "JSON parsing error in row starting at position " + start + ": " + e.getMessage(),
+                e);
+          }
         }
-        return line == null ? null : parser.parse(line);
+        return null;
+      }
+
+      private @Nullable String nextLine() throws IOException {
+        String line = lines.findWithinHorizon(LINE, 0);
+        if (lines.ioException() != null) {
+          throw lines.ioException();
+        }
+        return line;
       }
 
       @Override
-      public void close() throws IOException {
+      public void close() {
         lines.close();
       }
     };
