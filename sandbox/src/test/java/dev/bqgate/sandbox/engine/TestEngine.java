@@ -69,7 +69,7 @@ final class TestEngine implements AutoCloseable, ExternalData {
     return values(rows).stream().map(row -> parts(type, row)).collect(joining("; "));
   }
 
-  private static String parts(SqlType type, List<?> parts) {
+  static String parts(SqlType type, List<?> parts) {
     return IntStream.range(0, parts.size())
         .mapToObj(i -> text(Values.partType(type, i), parts.get(i)))
         .collect(joining(", "));

@@ -296,7 +296,7 @@ final class CallCompiler {
     Map<String, Typed> values = new LinkedHashMap<>();
     for (RoutineParameter parameter : function.parameters()) {
       Typed value = compiler.expression(call.arguments().get(values.size()), scope);
-      if (value.sql().matches("(?s).*\\b(random|uuid)\\(\\).*")) {
+      if (value.isRandom()) {
         throw notImplemented("a random argument to a SQL function");
       }
       values.put(parameter.name(), coerce(value, parameter.type(), call));

@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles the expressions of one clause. */
 final class ExpressionCompiler implements Expression.Visitor<Typed> {
@@ -41,6 +42,8 @@ final class ExpressionCompiler implements Expression.Visitor<Typed> {
         return index + 1;
       };
 
+  private static final int MAX_SQL_LENGTH = 32 << 20;
+
   private final Compiler compiler;
   private final Conversions conversions;
   private final Scope scope;
@@ -52,7 +55,15 @@ final class ExpressionCompiler implements Expression.Visitor<Typed> {
   }
 
   private Typed compile(Expression expression) {
-    return expression.accept(this);
+    Typed value = expression.accept(this);
+    // Some operators repeat an operand, so nesting them multiplies the text.
+    if (value.sql().length() > MAX_SQL_LENGTH) {
+      throw new ApiException(
+          400,
+          "resourcesExceeded",
+          "Resources exceeded during query execution: the query is too complex.");
+    }
+    return value;
   }
 
   private List<Typed> compile(List<Expression> expressions) {
@@ -305,12 +316,16 @@ final class ExpressionCompiler implements Expression.Visitor<Typed> {
         node,
         () -> {
           List<Typed> values = conversions.unify(operands, "operator BETWEEN");
-          return truth(
-              "(%s AND %s)"
-                  .formatted(
-                      compiler.comparisons.compare(">=", values.get(0), values.get(1)),
-                      compiler.comparisons.compare("<=", values.get(0), values.get(2))),
-              node.negated());
+          return values
+              .get(0)
+              .once(
+                  value ->
+                      truth(
+                          "(%s AND %s)"
+                              .formatted(
+                                  compiler.comparisons.compare(">=", value, values.get(1)),
+                                  compiler.comparisons.compare("<=", value, values.get(2))),
+                          node.negated()));
         });
   }
 
@@ -322,14 +337,18 @@ final class ExpressionCompiler implements Expression.Visitor<Typed> {
         node,
         () -> {
           List<Typed> values = conversions.unify(operands, "operator IN");
-          Typed operand = values.get(0);
           Stream<Typed> list = values.stream().skip(1);
-          return truth(
-              Comparisons.isPlain(operand.type())
-                  ? list.map(Typed::sql).collect(joining(", ", "(" + operand.sql() + " IN (", "))"))
-                  : list.map(value -> compiler.comparisons.compare("=", operand, value))
-                      .collect(joining(" OR ", "(", ")")),
-              node.negated());
+          return values
+              .get(0)
+              .once(
+                  operand ->
+                      truth(
+                          Comparisons.isPlain(operand.type())
+                              ? list.map(Typed::sql)
+                                  .collect(joining(", ", "(" + operand.sql() + " IN (", "))"))
+                              : list.map(value -> compiler.comparisons.compare("=", operand, value))
+                                  .collect(joining(" OR ", "(", ")")),
+                          node.negated()));
         });
   }
 
@@ -352,6 +371,8 @@ final class ExpressionCompiler implements Expression.Visitor<Typed> {
     String element = compiler.newColumn("");
     Typed member = Typed.of(element, Values.partType(array.type(), 0));
     if (!array.isConstant()
+        && !operand.isRandom()
+        && !array.isRandom()
         && Comparisons.isPlain(member.type())
         && Conversions.coerces(operand, member.type())) {
       // With no subquery, this form also works in the condition of an outer join.
@@ -412,7 +433,12 @@ final class ExpressionCompiler implements Expression.Visitor<Typed> {
 
   @Override
   public Typed visit(Expression.Case node) {
-    Typed operand = node.operand() == null ? null : compile(node.operand());
+    return node.operand() == null
+        ? choose(node, null)
+        : compile(node.operand()).once(operand -> choose(node, operand));
+  }
+
+  private Typed choose(Expression.Case node, @Nullable Typed operand) {
     List<String> conditions = new ArrayList<>();
     List<Typed> results = new ArrayList<>();
     for (Expression.When when : node.whens()) {

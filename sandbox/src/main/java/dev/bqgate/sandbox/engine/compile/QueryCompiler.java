@@ -173,11 +173,16 @@ final class QueryCompiler {
       List<String> selectList) {
     StringJoiner order = new StringJoiner(", ", " ORDER BY ", "").setEmptyValue("");
     for (SortKey key : keys) {
-      order.add(
-          Comparisons.sortKey(
-              compiler.output(new Column("", resolve.apply(key.value())), selectList).value(),
-              key,
-              false));
+      Typed value = resolve.apply(key.value());
+      // A selected value is not computed again, since it may be random.
+      String selected = value.sql() + " AS ";
+      Typed column =
+          selectList.stream()
+              .filter(item -> item.startsWith(selected))
+              .findFirst()
+              .map(item -> Typed.of(item.substring(selected.length()), value.type()))
+              .orElseGet(() -> compiler.output(new Column("", value), selectList).value());
+      order.add(Comparisons.sortKey(column, key, false));
     }
     return order.toString();
   }
@@ -221,10 +226,11 @@ final class QueryCompiler {
                           operation,
                           "Column %d in %s has incompatible types: %s"
                               .formatted(index + 1, operator, Conversions.typeList(values))));
+      String column = compiler.newColumn(name);
       if (operation.distinct()) {
         Comparisons.requireGroupable(type, operator);
+        compiler.scans.compare(column);
       }
-      String column = compiler.newColumn(name);
       for (int i = 0; i < inputs.size(); i++) {
         lists.get(i).add(compiler.conversions.coerce(values.get(i), type).sql() + " AS " + column);
         compiler.scans.rename(values.get(i).sql(), column);

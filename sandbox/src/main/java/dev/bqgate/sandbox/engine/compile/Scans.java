@@ -11,8 +11,11 @@ import dev.bqgate.sandbox.engine.store.Encoding;
 import dev.bqgate.sandbox.engine.store.JavaFunctions;
 import dev.bqgate.sandbox.engine.store.Rows;
 import dev.bqgate.sandbox.engine.store.Sizes;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +31,10 @@ import org.jspecify.annotations.Nullable;
 public final class Scans {
   private static final long MEBIBYTE = 1 << 20;
   private static final long MINIMUM_BILLED = 10 * MEBIBYTE;
-  private static final Pattern USE = Pattern.compile("(?<! AS )" + Compiler.COLUMN.pattern());
+
+  /** A reference to a column, with the new name if a select list only passes it on. */
+  private static final Pattern USE =
+      Pattern.compile("(?<! AS )(%1$s)(?: AS (%1$s))?".formatted(Compiler.COLUMN.pattern()));
 
   private final Database database;
   private final JavaFunctions functions;
@@ -39,6 +45,7 @@ public final class Scans {
   private final Map<String, List<Key>> keys = new HashMap<>();
 
   private final List<Rows> others = new ArrayList<>();
+  private final List<String> compared = new ArrayList<>();
   private long otherBytes;
 
   /** Holding the rows also keeps their segments alive while the statement runs. */
@@ -106,6 +113,11 @@ public final class Scans {
     }
   }
 
+  /** Notes an output that DISTINCT reads even if nothing else does. */
+  void compare(String column) {
+    compared.add(column);
+  }
+
   /** Stops filters on a column from pruning, as a LIMIT below them does. */
   void block(Column column) {
     keys.remove(column.value().sql());
@@ -132,8 +144,7 @@ public final class Scans {
 
   /** The cost of a statement's SQL. Refuses a scan that lacks a required partition filter. */
   public Cost cost(String sql) {
-    Set<String> used =
-        USE.matcher(sql).results().map(MatchResult::group).collect(Collectors.toSet());
+    Set<String> used = usedColumns(sql);
     Map<TableName, Long> bytes = new HashMap<>();
     for (Scan scan : scans) {
       List<Integer> columns =
@@ -151,6 +162,27 @@ public final class Scans {
     return new Cost(
         processed,
         processed == 0 ? 0 : Math.max(rounded, MINIMUM_BILLED * Math.max(1, bytes.size())));
+  }
+
+  private Set<String> usedColumns(String sql) {
+    Deque<String> pending = new ArrayDeque<>(compared);
+    Map<String, List<String>> origins = new HashMap<>();
+    USE.matcher(sql)
+        .results()
+        .forEach(
+            use ->
+                (use.group(2) == null
+                        ? pending
+                        : origins.computeIfAbsent(use.group(2), name -> new ArrayList<>()))
+                    .add(use.group(1)));
+    Set<String> used = new HashSet<>();
+    while (!pending.isEmpty()) {
+      String column = pending.remove();
+      if (used.add(column)) {
+        pending.addAll(origins.getOrDefault(column, List.of()));
+      }
+    }
+    return used;
   }
 
   private long bytes(Scan scan, List<Integer> columns) {

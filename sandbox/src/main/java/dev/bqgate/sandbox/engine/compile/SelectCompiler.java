@@ -113,11 +113,13 @@ final class SelectCompiler {
             ? List.of(new Column("", Column.struct(selected)))
             : selected) {
       Typed value = column.value();
+
+      Typed output = compiler.output(column, list).value();
       if (select.distinct()) {
         Comparisons.requireGroupable(value.type(), "SELECT DISTINCT");
+        compiler.scans.compare(output.sql());
       }
       // A literal stays one for a set operation or an INSERT to coerce.
-      Typed output = compiler.output(column, list).value();
       columns.add(
           new Column(
               column.name(),

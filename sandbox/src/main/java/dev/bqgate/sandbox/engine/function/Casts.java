@@ -48,7 +48,7 @@ public final class Casts {
       Pattern.compile(
           "(\\d{4})-(\\d{1,2})-(\\d{1,2})(?:[ Tt]("
               + CLOCK
-              + "))? ?(?<zone>[-+]\\d.*|[A-Za-z].*)?");
+              + ")(?<zone>[-+]\\d.*|[Zz]| [A-Za-z].*)?)?");
   private static final Pattern OFFSET = Pattern.compile("(?:UTC)?([-+])(\\d{1,2})(?::?(\\d\\d))?");
   private static final Pattern INTEGER = Pattern.compile("([-+]?)(?:0[xX](\\p{XDigit}+)|([0-9]+))");
   private static final Pattern DECIMAL =
@@ -210,7 +210,10 @@ public final class Casts {
         }
         case NUMERIC, BIGNUMERIC ->
             Values.fit(type, new BigDecimal(match(DECIMAL, text.strip()).group()));
-        case FLOAT64 -> ValueText.parse(type, text.strip());
+        case FLOAT64 ->
+            text.matches("(?i)\\s*[-+]?0x\\p{XDigit}+\\s*")
+                ? Double.valueOf(text.strip() + "p0")
+                : ValueText.parse(type, text.strip());
         case TIME -> LocalTime.MIDNIGHT.plus(clock(text));
         case DATE, DATETIME, TIMESTAMP -> Values.fit(type, dated(type.kind(), text));
         case INTERVAL -> Values.fit(type, Intervals.parse(text));
@@ -246,7 +249,7 @@ public final class Casts {
         LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3))
             .atStartOfDay()
             .plus(parts.group(4) == null ? Duration.ZERO : clock(parts.group(4)));
-    return narrow(time.atZone(zone == null ? ZoneOffset.UTC : zone(zone)), kind);
+    return narrow(time.atZone(zone == null ? ZoneOffset.UTC : zone(zone.strip())), kind);
   }
 
   private static Duration clock(String text) {

@@ -8,6 +8,7 @@ import dev.bqgate.sandbox.engine.store.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An expression as DuckDB SQL, with its BigQuery type. */
@@ -62,6 +63,22 @@ public record Typed(String sql, SqlType type, Form form) {
 
   public Typed as(Form other) {
     return new Typed(sql, type, other);
+  }
+
+  /** Whether each evaluation may give another value. */
+  public boolean isRandom() {
+    return !isConstant() && (sql.contains("random()") || sql.contains("uuid()"));
+  }
+
+  /** An expression that mentions this one several times, and still evaluates it once. */
+  public Typed once(UnaryOperator<Typed> use) {
+    if (!isRandom()) {
+      return use.apply(this);
+    }
+    String name = "once" + sql.length();
+    Typed result = use.apply(of(name, type));
+    return of(
+        "list_transform([%s], lambda %s: %s)[1]".formatted(sql, name, result.sql), result.type);
   }
 
   public TypeKind kind() {

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.bqgate.dialect.type.SqlType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +20,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.function.Function;
 
 /** The JSON type's text: no spaces, keys in order, the first of two equal keys, 64-bit numbers. */
 public final class JsonText {
@@ -41,9 +43,18 @@ public final class JsonText {
   }
 
   public static JsonNode parse(String text, boolean exact) {
+    return parse(text, digits -> number(digits, exact));
+  }
+
+  /** Reads JSON that came as a STRING, whose numbers stay as they were written. */
+  public static JsonNode parseVerbatim(String text) {
+    return parse(text, digits -> NODES.rawValueNode(new RawValue(digits)));
+  }
+
+  private static JsonNode parse(String text, Function<String, JsonNode> numbers) {
     try (JsonParser parser = JSON.createParser(text)) {
       if (parser.nextToken() != null) {
-        JsonNode value = read(parser, exact);
+        JsonNode value = read(parser, numbers);
         if (parser.nextToken() == null) {
           return value;
         }
@@ -56,30 +67,31 @@ public final class JsonText {
     }
   }
 
-  private static JsonNode read(JsonParser parser, boolean exact) throws IOException {
+  private static JsonNode read(JsonParser parser, Function<String, JsonNode> numbers)
+      throws IOException {
     return switch (parser.currentToken()) {
       case START_OBJECT -> {
         ObjectNode object = NODES.objectNode();
         while (parser.nextValue() != JsonToken.END_OBJECT) {
-          object.putIfAbsent(parser.currentName(), read(parser, exact));
+          object.putIfAbsent(parser.currentName(), read(parser, numbers));
         }
         yield object;
       }
       case START_ARRAY -> {
         ArrayNode array = NODES.arrayNode();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
-          array.add(read(parser, exact));
+          array.add(read(parser, numbers));
         }
         yield array;
       }
       case VALUE_STRING -> NODES.textNode(parser.getText());
       case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(parser.getBooleanValue());
-      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number(parser.getText(), exact);
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> numbers.apply(parser.getText());
       default -> NODES.nullNode();
     };
   }
 
-  public static JsonNode number(String text, boolean exact) {
+  private static JsonNode number(String text, boolean exact) {
     if (text.matches("-?\\d{1,20}")) {
       BigInteger integer = new BigInteger(text);
       if (integer.bitLength() <= (integer.signum() < 0 ? 63 : 64)) {
@@ -106,7 +118,7 @@ public final class JsonText {
     }
     return value.isDouble()
         ? real(value.doubleValue())
-        : value.isTextual() ? quote(value.textValue()) : value.asText();
+        : value.isTextual() ? quote(value.textValue()) : value.toString();
   }
 
   public static String quote(String text) {

@@ -24,11 +24,15 @@ final class ConditionalFunctions {
     library.add(
         "NULLIF(T, T) -> T",
         site ->
-            site.result(
-                "CASE WHEN "
-                    + new Comparisons(site.conversions())
-                        .compare("=", site.argument(0), site.argument(1))
-                    + site.expand(" THEN NULL ELSE $0 END")));
+            site.argument(0)
+                .once(
+                    value ->
+                        site.result(
+                            "CASE WHEN %s THEN NULL ELSE %s END"
+                                .formatted(
+                                    new Comparisons(site.conversions())
+                                        .compare("=", value, site.argument(1)),
+                                    value.sql()))));
     library.add(
         "ERROR(STRING) -> INT64",
         site -> site.java(RAISE, false, false).as(new Typed.Untyped(false)));

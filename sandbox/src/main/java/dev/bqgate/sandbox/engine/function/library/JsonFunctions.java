@@ -108,7 +108,7 @@ final class JsonFunctions {
     }
     JsonNode node;
     try {
-      node = json(a);
+      node = a.type(0).kind() == TypeKind.JSON ? json(a) : JsonText.parseVerbatim(a.text(0));
     } catch (IllegalArgumentException malformed) {
       node = MissingNode.getInstance();
     }
@@ -144,7 +144,7 @@ final class JsonFunctions {
   private static @Nullable String scalar(JsonNode node) {
     return node.isTextual()
         ? node.textValue()
-        : node.isNumber() || node.isBoolean() ? JsonText.write(node) : null;
+        : node.isValueNode() && !node.isNull() ? JsonText.write(node) : null;
   }
 
   private static String normalized(String json) {

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class MathFunctions {
   private static final int MAX_DIGITS = 400;
 
+  /** Above this, adding one to a square changes nothing, and the square may overflow. */
+  private static final double HUGE = 1e9;
+
   private MathFunctions() {}
 
   static void declare(Library library) {
@@ -153,7 +156,7 @@ final class MathFunctions {
 
   private static void analysis(Library library) {
     Map<String, DoubleUnaryOperator> functions = new LinkedHashMap<>();
-    functions.put("SQRT", Math::sqrt);
+    library.java("SQRT(FLOAT64) -> FLOAT64", MathFunctions::root);
     functions.put("CBRT", Math::cbrt);
     functions.put("EXP", Math::exp);
     functions.put("LN,LOG", Math::log);
@@ -174,8 +177,19 @@ final class MathFunctions {
     functions.put("SECH", x -> 1 / Math.cosh(x));
     functions.put("CSCH", x -> 1 / Math.sinh(x));
     functions.put(
-        "ASINH", x -> Math.copySign(Math.log1p(Math.abs(x) + x * x / (1 + Math.hypot(1, x))), x));
-    functions.put("ACOSH", x -> Math.log(x + Math.sqrt(x - 1) * Math.sqrt(x + 1)));
+        "ASINH",
+        x ->
+            Math.copySign(
+                Math.abs(x) > HUGE
+                    ? Math.log(Math.abs(x)) + Math.log(2)
+                    : Math.log1p(Math.abs(x) + x * x / (1 + Math.hypot(1, x))),
+                x));
+    functions.put(
+        "ACOSH",
+        x ->
+            x > HUGE
+                ? Math.log(x) + Math.log(2)
+                : Math.log(x + Math.sqrt(x - 1) * Math.sqrt(x + 1)));
     functions.put("ATANH", x -> (Math.log1p(x) - Math.log1p(-x)) / 2);
     functions.forEach(
         (name, function) ->
@@ -197,6 +211,13 @@ final class MathFunctions {
   /** Divides with one rounding, at the scale of the function's result. */
   static BigDecimal quotient(Arguments a, BigDecimal dividend, BigDecimal divisor) {
     return dividend.divide(divisor, Values.scale(a.resultType().kind()), RoundingMode.HALF_UP);
+  }
+
+  private static double root(Arguments a) {
+    if (a.real(0) < 0) {
+      throw invalidQuery("Argument to SQRT cannot be negative: " + a.real(0));
+    }
+    return Math.sqrt(a.real(0));
   }
 
   private static BigDecimal power(Arguments a) {

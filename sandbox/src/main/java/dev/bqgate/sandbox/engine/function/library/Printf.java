@@ -112,8 +112,6 @@ final class Printf {
       throw notImplemented("FORMAT with %t for BYTES");
     }
     String text = value == null ? "NULL" : Casts.text(type, value);
-    return Casts.isNumber(type) && !(value instanceof Long) && text.matches("-?\\d+")
-        ? text + ".0"
-        : text;
+    return value instanceof Double && text.matches("-?\\d+") ? text + ".0" : text;
   }
 }

@@ -1,6 +1,7 @@
 package dev.bqgate.sandbox.engine.function.library;
 
 import static dev.bqgate.sandbox.engine.store.Failures.invalidQuery;
+import static dev.bqgate.sandbox.fault.ApiException.notImplemented;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
@@ -58,12 +59,24 @@ final class RegexFunctions {
     if (position < 1 || occurrence < 1) {
       throw invalidQuery("Position and occurrence must be positive");
     }
-    Matcher matcher = extractor(a, TextFunctions.slice(a.text(0), position - 1, Long.MAX_VALUE));
-    boolean found = position <= Math.max(1, TextFunctions.length(a.text(0)));
-    for (long i = 0; found && i < occurrence; i++) {
-      found = matcher.find();
+    String rest = TextFunctions.slice(a.text(0), position - 1, Long.MAX_VALUE);
+    Matcher matcher = extractor(a, rest);
+    boolean found = position <= Math.max(1, TextFunctions.length(a.text(0))) && matcher.find();
+    for (long i = 1; found && i < occurrence; i++) {
+      found = findNext(matcher, rest, rest.length());
     }
     return found ? matcher : null;
+  }
+
+  /**
+   * Searches on if that starts before a limit. After an empty match it skips a whole code point.
+   */
+  private static boolean findNext(Matcher match, String text, int limit) {
+    int from = match.end();
+    if (match.start() == from) {
+      from += from < text.length() ? Character.charCount(text.codePointAt(from)) : 1;
+    }
+    return from < limit && match.find(from);
   }
 
   private static @Nullable String extract(Arguments a) {
@@ -74,7 +87,9 @@ final class RegexFunctions {
   private static List<@Nullable String> extractAll(Arguments a) {
     List<@Nullable String> found = new ArrayList<>();
     Matcher matcher = extractor(a, a.text(0));
-    while (matcher.find() && (matcher.start() < a.text(0).length() || found.isEmpty())) {
+    for (boolean more = matcher.find();
+        more;
+        more = findNext(matcher, a.text(0), a.text(0).length())) {
       found.add(requireNonNullElse(matcher.group(matcher.groupCount()), ""));
     }
     return found;
@@ -84,6 +99,9 @@ final class RegexFunctions {
     Matcher match = a.text(1).isEmpty() ? null : occurrence(a);
     if (match == null || match.start(match.groupCount()) < 0) {
       return 0;
+    }
+    if (match.start() == match.end()) {
+      throw notImplemented("REGEXP_INSTR with an empty match");
     }
     long first = a.has(2) ? a.integer(2) : 1;
     int index =
@@ -99,7 +117,7 @@ final class RegexFunctions {
     Matcher matcher = pattern(a).matcher(text);
     StringBuilder result = new StringBuilder();
     int end = -1;
-    while (matcher.find()) {
+    for (boolean more = matcher.find(); more; more = findNext(matcher, text, text.length() + 1)) {
       // RE2 passes over an empty match that touches the match before it.
       if (matcher.end() != end) {
         result.append(text, Math.max(0, end), matcher.start());

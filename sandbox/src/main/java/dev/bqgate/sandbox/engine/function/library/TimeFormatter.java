@@ -77,7 +77,7 @@ final class TimeFormatter {
       case "a" -> pattern("EEE", time);
       case "B" -> pattern("MMMM", time);
       case "b", "h" -> pattern("MMM", time);
-      case "C" -> padded(time.getYear() / 100, 2, '0');
+      case "C" -> Integer.toString(time.getYear() / 100);
       case "d" -> padded(time.getDayOfMonth(), 2, '0');
       case "e" -> padded(time.getDayOfMonth(), 2, ' ');
       case "G" -> Long.toString(DateParts.extract(local, "ISOYEAR"));

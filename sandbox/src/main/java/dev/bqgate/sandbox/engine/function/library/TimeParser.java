@@ -31,7 +31,7 @@ final class TimeParser {
   private static final Pattern INTEGER = Pattern.compile("-?\\d+");
   private static final Pattern SECONDS = Pattern.compile("\\d{1,2}(\\.\\d+)?");
   private static final Pattern OFFSET = Pattern.compile("[zZ]|[+-]\\d\\d(:?\\d\\d)?");
-  private static final Pattern ZONE = Pattern.compile("\\S+");
+  private static final Pattern ZONE = Pattern.compile("\\S{2,}");
   private static final Pattern HALF_DAY = Pattern.compile("(?i)[ap]m");
   private static final Pattern MONTH = names(Month.values());
   private static final Pattern WEEKDAY = names(DayOfWeek.values());

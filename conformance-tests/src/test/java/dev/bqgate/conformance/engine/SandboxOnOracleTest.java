@@ -1,0 +1,169 @@
+package dev.bqgate.conformance.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.io.Resources;
+import dev.bqgate.conformance.support.Oracle;
+import dev.bqgate.conformance.support.Shared;
+import dev.bqgate.dialect.syntax.Identifiers;
+import dev.bqgate.dialect.syntax.Literals;
+import dev.bqgate.dialect.type.Interval;
+import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.sandbox.engine.function.Casts;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Checks the sandbox, and the quoting that it shares with the product, on Google's own GoogleSQL.
+ */
+@Tag("heavy")
+class SandboxOnOracleTest {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final Pattern VARIABLE = Pattern.compile("\\$([a-z]+2?)");
+  private static final int[] AWKWARD =
+      "ab '\"`\\\n\r\t?@#-/*;%_é東😀\u0001\u007f\u00a0\u2028".codePoints().toArray();
+
+  @Test
+  void functionsGiveGooglesAnswersOnEdgeValues() throws Exception {
+    List<String> misses = new ArrayList<>();
+    for (Oracle.Verdict verdict : Oracle.run(queries())) {
+      if (!verdict.ok()) {
+        misses.add("%.80s: %s".formatted(verdict.script(), verdict.message()));
+        continue;
+      }
+      List<List<Object>> rows = Shared.sandbox().query(verdict.script());
+      assertThat(rows).hasSize(verdict.output().size() - 1);
+      for (int row = 0; row < rows.size(); row++) {
+        JsonNode expected = JSON.readTree(verdict.output().get(row + 1));
+        for (int column = 0; column < expected.size(); column++) {
+          Object actual = rows.get(row).get(column);
+          if (!same(expected.get(column), actual)) {
+            misses.add(
+                "%.60s: column %d is %s, not %s, in %s"
+                    .formatted(verdict.script(), column, actual, expected.get(column), expected));
+          }
+        }
+      }
+    }
+    assertThat(misses).withFailMessage(() -> String.join("\n", misses)).isEmpty();
+  }
+
+  @Test
+  void quotedNamesAndLiteralsAreReadBackUnchanged() throws Exception {
+    Random random = new Random(1);
+    List<String> texts =
+        IntStream.range(0, 200)
+            .mapToObj(
+                i ->
+                    random
+                        .ints(1 + random.nextInt(12), 0, AWKWARD.length)
+                        .mapToObj(c -> Character.toString(AWKWARD[c]))
+                        .collect(joining()))
+            .toList();
+    // A struct's JSON shows what its field is called.
+    String query =
+        texts.stream()
+            .map(
+                text ->
+                    "%s, %s, TO_JSON_STRING(STRUCT(1 AS %s))"
+                        .formatted(
+                            Literals.string(text),
+                            Literals.bytes(text.getBytes(UTF_8)),
+                            Identifiers.quote(text)))
+            .collect(joining(", ", "SELECT ", ""));
+
+    Oracle.Verdict verdict = Oracle.run(List.of(query)).get(0);
+
+    assertThat(verdict.ok()).as(verdict.message()).isTrue();
+    JsonNode row = JSON.readTree(verdict.output().get(1));
+    for (int i = 0; i < texts.size(); i++) {
+      assertThat(row.get(3 * i).asText()).isEqualTo(texts.get(i));
+      assertThat(row.get(3 * i + 1).binaryValue()).isEqualTo(texts.get(i).getBytes(UTF_8));
+      assertThat(JSON.readTree(row.get(3 * i + 2).asText()).fieldNames().next())
+          .isEqualTo(texts.get(i));
+    }
+  }
+
+  /** Each query gives its inputs, and then its expressions. */
+  private static List<String> queries() throws Exception {
+    Map<String, String> lists = new HashMap<>();
+    List<String> queries = new ArrayList<>();
+    for (String line :
+        Resources.readLines(SandboxOnOracleTest.class.getResource("expressions.txt"), UTF_8)) {
+      if (line.matches("\\$\\w+ = \\[.*")) {
+        lists.put(line.substring(1, line.indexOf(' ')), line.substring(line.indexOf('[')));
+      } else if (!line.startsWith("--")) {
+        List<String> names =
+            VARIABLE.matcher(line).results().map(found -> found.group(1)).distinct().toList();
+        queries.add(
+            "SELECT %s, %s FROM %s ORDER BY %s"
+                .formatted(
+                    names.stream().map(name -> "_" + name).collect(joining(", ")),
+                    VARIABLE.matcher(line).replaceAll("_$1"),
+                    names.stream()
+                        .map(
+                            name ->
+                                "UNNEST(%s) AS _%s WITH OFFSET AS at_%s"
+                                    .formatted(lists.get(name.replace("2", "")), name, name))
+                        .collect(joining(", ")),
+                    names.stream().map(name -> "at_" + name).collect(joining(", "))));
+      }
+    }
+    return queries;
+  }
+
+  private static boolean same(JsonNode expected, Object actual) {
+    if (actual instanceof List<?> list) {
+      // BigQuery returns a NULL array as an empty one.
+      return list.size() == expected.size()
+          && IntStream.range(0, list.size()).allMatch(i -> same(expected.get(i), list.get(i)));
+    }
+    if (actual == null || expected.isNull()) {
+      return actual == null && expected.isNull();
+    }
+    String text = expected.asText();
+    if (actual instanceof Double real) {
+      // Math libraries differ in their last digits.
+      double wanted = (Double) Casts.parse(SqlType.FLOAT64, text);
+      return real.equals(wanted) || Math.abs(real - wanted) <= 4 * Math.ulp(wanted);
+    }
+    if (actual instanceof BigDecimal decimal) {
+      return decimal.compareTo(new BigDecimal(text)) == 0;
+    }
+    if (actual instanceof byte[] bytes) {
+      return Arrays.equals(bytes, Base64.getDecoder().decode(text));
+    }
+    SqlType type =
+        Map.<Class<?>, SqlType>of(
+                LocalDate.class,
+                SqlType.DATE,
+                LocalTime.class,
+                SqlType.TIME,
+                LocalDateTime.class,
+                SqlType.DATETIME,
+                Instant.class,
+                SqlType.TIMESTAMP,
+                Interval.class,
+                SqlType.INTERVAL)
+            .get(actual.getClass());
+    return type == null ? actual.toString().equals(text) : actual.equals(Casts.parse(type, text));
+  }
+}
