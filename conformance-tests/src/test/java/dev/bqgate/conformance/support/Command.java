@@ -16,7 +16,9 @@ public final class Command {
   private Command(List<String> words) {
     builder = new ProcessBuilder(words);
     builder.environment().put("NO_GCE_CHECK", "true");
+    // No child may find the developer's own Google credentials.
     builder.environment().remove("GOOGLE_APPLICATION_CREDENTIALS");
+    builder.environment().put("CLOUDSDK_CONFIG", Scratch.folder().toString());
   }
 
   public static Command of(String... words) {

@@ -14,6 +14,11 @@ final class Grammar {
   static final SqlConformance CONFORMANCE =
       new SqlDelegatingConformance(SqlConformanceEnum.BABEL) {
         @Override
+        public SelectAliasLookup isSelectAlias() {
+          return SelectAliasLookup.UNSUPPORTED;
+        }
+
+        @Override
         public boolean isNonStrictGroupBy() {
           return false;
         }
