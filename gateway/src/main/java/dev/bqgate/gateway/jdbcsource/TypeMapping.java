@@ -16,7 +16,9 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.time.Period;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -43,7 +45,8 @@ record TypeMapping(SqlType type, Reader reader) {
     // These report the JDBC code of a type that would lose something.
     return switch (source.name()) {
       case "money" -> source.code() == Types.DOUBLE ? null : byCode(source);
-      case "uuid", "timetz", "varbit" -> TEXT;
+      case "uuid", "varbit" -> TEXT;
+      case "timetz", "time with time zone" -> offsetTime();
       case "bit" -> source.precision() == 1 ? byCode(source) : TEXT;
       case "json", "jsonb" -> new TypeMapping(SqlType.JSON, ResultSet::getString);
       case "timestamptz" -> timestamp();
@@ -74,6 +77,7 @@ record TypeMapping(SqlType type, Reader reader) {
       case Types.TIMESTAMP -> object(SqlType.DATETIME, LocalDateTime.class, ValueLimits::dateTime);
       case Types.TIMESTAMP_WITH_TIMEZONE, ORACLE_TIMESTAMP_WITH_ZONE, SQL_SERVER_DATETIMEOFFSET ->
           timestamp();
+      case Types.TIME_WITH_TIMEZONE -> offsetTime();
       case Types.ARRAY -> array(of(source.element()));
       case Types.OTHER -> source.name().startsWith("row(") ? null : TEXT;
       case Types.CHAR,
@@ -86,7 +90,6 @@ record TypeMapping(SqlType type, Reader reader) {
           Types.NCLOB,
           Types.SQLXML,
           Types.ROWID,
-          Types.TIME_WITH_TIMEZONE,
           Types.NULL ->
           TEXT;
       default -> null;
@@ -120,6 +123,11 @@ record TypeMapping(SqlType type, Reader reader) {
           T value = rows.getObject(column, as);
           return value == null ? null : exact.apply(value);
         });
+  }
+
+  /** Text keeps the offset. PostgreSQL's getString loses it once a statement is prepared. */
+  private static TypeMapping offsetTime() {
+    return object(SqlType.STRING, OffsetTime.class, DateTimeFormatter.ISO_OFFSET_TIME::format);
   }
 
   private static TypeMapping timestamp() {

@@ -14,6 +14,7 @@ import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.gateway.procedure.Arguments;
 import dev.bqgate.gateway.transfer.incremental.Columns;
 import dev.bqgate.gateway.transfer.staging.NewColumns;
+import dev.bqgate.gateway.transfer.staging.Partitioning;
 import dev.bqgate.gateway.transfer.staging.TableDefinition;
 import dev.bqgate.gateway.transfer.staging.TableLayout;
 import dev.bqgate.gateway.transfer.staging.Target;
@@ -50,6 +51,7 @@ record ExportPlan(
     if (!target.exists() || action == TableAction.RECREATE) {
       requireRecreatable(target);
       table = TableLayout.apply(arguments, present.withFields(columns));
+      requireSameLayout(target, table);
     } else if (mode == WriteMode.DELETE) {
       List<String> needed = new ArrayList<>(keyNames);
       order.forEach(key -> needed.add(key.column()));
@@ -102,6 +104,18 @@ record ExportPlan(
       throw arguments.mistake("every column is a key, so there is nothing to update.");
     }
     return keys;
+  }
+
+  /** BigQuery replaces a table in one step only by one that is laid out the same. */
+  private static void requireSameLayout(Target target, TableDefinition table) throws SQLException {
+    Partitioning partitioning = table.partitioning();
+    boolean keepsColumn =
+        partitioning == null || Field.indexOf(table.fields(), partitioning.column()) >= 0;
+    if (target.exists() && !(keepsColumn && table.isLaidOutLike(target.definition()))) {
+      throw SqlState.WRONG_STATE.error(
+          "recreate cannot change how %s is partitioned or clustered in one atomic step. Drop the table first."
+              .formatted(target.name()));
+    }
   }
 
   private static void requireRecreatable(Target target) throws SQLException {

@@ -5,7 +5,6 @@ import static dev.bqgate.gateway.transfer.staging.StagedSql.TARGET;
 import static dev.bqgate.gateway.transfer.staging.StagedSql.column;
 import static java.util.stream.Collectors.joining;
 
-import dev.bqgate.dialect.syntax.Identifiers;
 import dev.bqgate.dialect.syntax.Literals;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.SqlType;
@@ -68,7 +67,7 @@ record KeyedSql(StagedSql staged, List<Field> keys, List<SortKey> order) {
         staged.columns().stream()
             .map(Field::name)
             .filter(name -> Field.indexOf(keys, name) < 0)
-            .map(name -> Identifiers.quoteIfNeeded(name) + " = " + column(STAGED, name))
+            .map(name -> column(TARGET, name) + " = " + column(STAGED, name))
             .collect(joining(", "));
     return assignments.isEmpty() ? "" : "WHEN MATCHED THEN UPDATE SET " + assignments + "\n";
   }

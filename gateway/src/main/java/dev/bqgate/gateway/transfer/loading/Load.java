@@ -110,7 +110,7 @@ final class Load implements AutoCloseable {
         staging.load(job, null),
         uris,
         message -> message,
-        error -> Optional.ofNullable(error.getLocation()).filter(uris::contains));
+        error -> fileOf(error).filter(uris::contains));
   }
 
   Rejections rejections() {
@@ -187,6 +187,14 @@ final class Load implements AutoCloseable {
           named.size() == bad ? named : files);
     }
     options.requireTolerable(rejections);
+  }
+
+  /** BigQuery names an object as the error's location, or at the end of its message. */
+  private static Optional<String> fileOf(ErrorProto error) {
+    int at = error.getMessage().lastIndexOf("File: gs://");
+    return at < 0
+        ? Optional.ofNullable(error.getLocation())
+        : Optional.of(error.getMessage().substring(at + "File: ".length()));
   }
 
   static SQLException reworded(SQLException failure, String message) {

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record StagedSql(TableName staging, List<Field> columns, TableName target) {
   /** Aliases, since a bare table name can be taken for a column, and the reverse. */
-  public static final String STAGED = "_staged";
+  public static final String STAGED = "_bqgate_staged";
 
-  public static final String TARGET = "_target";
+  public static final String TARGET = "_bqgate_target";
 
   public static String name(TableName table) {
     return Identifiers.quote(table.toString());

@@ -7,14 +7,12 @@ import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.TableName;
 import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.backend.SqlState;
-import dev.bqgate.driver.bigquery.job.Schemas;
 import dev.bqgate.gateway.cloudstorage.ObjectName;
 import dev.bqgate.gateway.state.Locks;
 import dev.bqgate.gateway.state.Run;
 import dev.bqgate.gateway.transfer.staging.encode.RowFile;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -100,10 +98,7 @@ public final class StagedWrite implements AutoCloseable {
   public Commit appending(Target prepared, List<Field> columns) {
     TableDefinition staged = staging.definition();
     TableDefinition table = prepared.definition();
-    boolean alike =
-        staged.fields().equals(table.fields())
-            && Objects.equals(staged.partitioning(), table.partitioning())
-            && staged.clustering().equals(table.clustering());
+    boolean alike = staged.fields().equals(table.fields()) && staged.isLaidOutLike(table);
     if (!alike || staging.isStreamed() || prepared.isIceberg()) {
       return Commit.of(
           new StagedSql(staging.name(), columns, target.name()).insert(table, target.partition()),
@@ -111,8 +106,8 @@ public final class StagedWrite implements AutoCloseable {
     }
     JobConfigurationTableCopy copy =
         new JobConfigurationTableCopy()
-            .setSourceTable(Schemas.toReference(staging.name()))
-            .setDestinationTable(Schemas.toReference(target.name()))
+            .setSourceTable(target.partitionOf(staging.name()))
+            .setDestinationTable(target.partitionOf(target.name()))
             .setCreateDisposition("CREATE_NEVER")
             .setWriteDisposition("WRITE_APPEND")
             .setDestinationEncryptionConfiguration(table.encryption());

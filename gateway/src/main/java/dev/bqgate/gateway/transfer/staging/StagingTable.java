@@ -135,9 +135,8 @@ public final class StagingTable {
 
   /** Appends by a load job: from the content or, with none, from the job's URIs. */
   public Job load(JobConfigurationLoad load, @Nullable Content content) throws SQLException {
-    // BigQuery then refuses a row that belongs in another partition.
-    String partition = target.partition() == null ? "" : "$" + target.partition();
-    load.setDestinationTable(Schemas.toReference(name).setTableId(name.table() + partition))
+    // Given a partition, BigQuery refuses a row that belongs in another.
+    load.setDestinationTable(target.partitionOf(name))
         .setCreateDisposition("CREATE_NEVER")
         .setWriteDisposition("WRITE_APPEND")
         .setDestinationEncryptionConfiguration(definition.encryption());

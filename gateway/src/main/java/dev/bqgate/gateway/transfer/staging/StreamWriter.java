@@ -1,7 +1,6 @@
 package dev.bqgate.gateway.transfer.staging;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.MINUTES;
 
 import com.google.cloud.bigquery.storage.v1.AppendRowsRequest;
 import com.google.cloud.bigquery.storage.v1.AppendRowsRequest.MissingValueInterpretation;
@@ -27,19 +26,15 @@ import dev.bqgate.driver.bigquery.transport.Retries;
 import dev.bqgate.driver.bigquery.transport.ServiceError;
 import dev.bqgate.driver.option.Service;
 import dev.bqgate.gateway.transfer.staging.encode.ProtoRows;
-import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.Status;
-import io.grpc.StatusException;
 import io.grpc.StatusRuntimeException;
-import io.grpc.stub.BlockingClientCall;
-import io.grpc.stub.ClientCalls;
 import java.net.URLEncoder;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +46,7 @@ final class StreamWriter {
   private static final int REQUEST_BYTES = 2 << 20;
   private static final int LARGEST_ROW_BYTES = 17 << 20;
   private static final int MOST_UNANSWERED = 8;
-  private static final long REPLY_MINUTES = 5;
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final Grpc grpc;
   private final Retries retries;
@@ -60,7 +55,7 @@ final class StreamWriter {
   private final String stream;
   private final Deque<AppendRowsRequest> unsent = new ArrayDeque<>();
   private final Deque<AppendRowsRequest> unanswered = new ArrayDeque<>();
-  private volatile @Nullable BlockingClientCall<AppendRowsRequest, AppendRowsResponse> call;
+  private @Nullable AppendConnection connection;
 
   StreamWriter(
       BigQueryClient client, TableName table, List<Field> fields, Cancellation cancellation)
@@ -82,8 +77,7 @@ final class StreamWriter {
 
   /** Writes every row and ends the stream. Returns how many rows the service says it has. */
   long write(BatchStream rows) throws SQLException {
-    Cancellation.Registration listening = cancellation.onCancel(this::hangUp);
-    try (listening) {
+    try {
       long offset = 0;
       for (Batch batch; (batch = rows.next()) != null; offset += batch.rowCount()) {
         for (int row = 0; row < batch.rowCount(); ) {
@@ -125,57 +119,42 @@ final class StreamWriter {
   private void exchange(int outstanding) throws SQLException {
     Retries.Backoff backoff = retries.backoff();
     while (!unsent.isEmpty() || unanswered.size() > outstanding) {
-      cancellation.check();
-      try {
-        BlockingClientCall<AppendRowsRequest, AppendRowsResponse> open = call;
-        if (open == null) {
-          connect();
-        } else if (!unsent.isEmpty()) {
-          send(open, unsent.element());
-        } else {
-          acknowledge(open.read(REPLY_MINUTES, MINUTES));
+      AppendConnection open = connection == null ? connect() : connection;
+      while (!unsent.isEmpty()) {
+        open.send(unsent.element());
+        unanswered.add(unsent.remove());
+      }
+      Cancellation.Registration listening = cancellation.onCancel(open::wake);
+      try (listening) {
+        while (unanswered.size() > outstanding) {
+          acknowledge(open.receive(PATIENCE));
           backoff.reset();
         }
-      } catch (StatusException e) {
-        recover(classify(e.getStatus().asRuntimeException(e.getTrailers())), backoff);
-      } catch (TimeoutException e) {
-        recover(lost("The write stream does not answer."), backoff);
-      } catch (ServiceError e) {
-        recover(e, backoff);
+      } catch (StatusRuntimeException e) {
+        hangUp();
+        unsent.addAll(unanswered);
+        unanswered.clear();
+        backoff.retryOrThrow(classify(e), cancellation);
       } catch (InterruptedException e) {
         throw Background.interrupted(cancellation);
       }
     }
   }
 
-  private void connect()
-      throws SQLException, StatusException, InterruptedException, TimeoutException, ServiceError {
-    BlockingClientCall<AppendRowsRequest, AppendRowsResponse> open =
-        ClientCalls.blockingBidiStreamingCall(
-            channel("write_stream", stream),
-            BigQueryWriteGrpc.getAppendRowsMethod(),
-            CallOptions.DEFAULT);
-    call = open;
-    AppendRowsRequest.Builder first = unsent.element().toBuilder().setWriteStream(stream);
+  /** A connection's first request names the stream and describes the rows. */
+  private AppendConnection connect() throws SQLException {
+    AppendRowsRequest.Builder first = unsent.remove().toBuilder().setWriteStream(stream);
     first
         .getProtoRowsBuilder()
         .setWriterSchema(ProtoSchema.newBuilder().setProtoDescriptor(ProtoRows.descriptor(fields)));
-    send(open, first.build());
+    unsent.addFirst(first.build());
+    AppendConnection open = new AppendConnection(channel("write_stream", stream));
+    connection = open;
+    return open;
   }
 
-  private void send(
-      BlockingClientCall<AppendRowsRequest, AppendRowsResponse> open, AppendRowsRequest request)
-      throws StatusException, InterruptedException, TimeoutException, ServiceError {
-    if (!open.write(request, REPLY_MINUTES, MINUTES)) {
-      throw lost("The service closed the write stream.");
-    }
-    unanswered.add(unsent.remove());
-  }
-
-  private void acknowledge(@Nullable AppendRowsResponse reply) throws ServiceError, SQLException {
-    if (reply == null) {
-      throw lost("The service closed the write stream.");
-    } else if (reply.getRowErrorsCount() > 0) {
+  private void acknowledge(AppendRowsResponse reply) throws SQLException {
+    if (reply.getRowErrorsCount() > 0) {
       long row = unanswered.element().getOffset().getValue() + reply.getRowErrors(0).getIndex() + 1;
       throw SqlState.DATA_ERROR.error(
           "BigQuery refused row %d: %s".formatted(row, reply.getRowErrors(0).getMessage()));
@@ -184,26 +163,17 @@ final class StreamWriter {
         Status.fromCodeValue(reply.getError().getCode())
             .withDescription(reply.getError().getMessage());
     if (status.getCode() == Status.Code.OUT_OF_RANGE) {
-      throw lost("An earlier append is missing.");
+      throw AppendConnection.broken("An earlier append is missing.");
     } else if (!status.isOk() && status.getCode() != Status.Code.ALREADY_EXISTS) {
-      throw classify(status.asRuntimeException());
+      throw status.asRuntimeException();
     }
     unanswered.remove();
   }
 
-  private void recover(ServiceError failure, Retries.Backoff backoff) throws SQLException {
-    hangUp();
-    call = null;
-    while (!unanswered.isEmpty()) {
-      unsent.addFirst(unanswered.removeLast());
-    }
-    backoff.retryOrThrow(failure, cancellation);
-  }
-
   private void hangUp() {
-    BlockingClientCall<?, ?> open = call;
-    if (open != null) {
-      open.cancel("The writer is done with this connection.", null);
+    if (connection != null) {
+      connection.close();
+      connection = null;
     }
   }
 
@@ -213,8 +183,7 @@ final class StreamWriter {
     return retries.run(
         () -> {
           try {
-            return grpc.call(
-                () -> method.apply(stub.withDeadlineAfter(REPLY_MINUTES, MINUTES)), cancellation);
+            return grpc.call(() -> method.apply(stub.withDeadlineAfter(PATIENCE)), cancellation);
           } catch (ServiceError e) {
             throw patient(e);
           }

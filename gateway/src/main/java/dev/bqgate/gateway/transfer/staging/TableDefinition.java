@@ -70,6 +70,10 @@ public record TableDefinition(
     return new TableDefinition(columns, null, false, List.of(), kmsKey);
   }
 
+  public boolean isLaidOutLike(TableDefinition other) {
+    return Objects.equals(partitioning, other.partitioning) && clustering.equals(other.clustering);
+  }
+
   /** The type of the column that the table is partitioned by. */
   public SqlType partitionType() {
     int index = Field.indexOf(fields, Objects.requireNonNull(partitioning).column());

@@ -6,6 +6,7 @@ import com.google.api.services.bigquery.model.EncryptionConfiguration;
 import com.google.api.services.bigquery.model.ListRowAccessPoliciesResponse;
 import com.google.api.services.bigquery.model.Table;
 import com.google.api.services.bigquery.model.TableFieldSchema;
+import com.google.api.services.bigquery.model.TableReference;
 import com.google.api.services.bigquery.model.TableSchema;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.TableName;
@@ -103,6 +104,12 @@ public final class Target {
   /** The decorator after the dollar sign, if there is one. */
   public @Nullable String partition() {
     return partition;
+  }
+
+  /** A table with this target's decorator, if it has one. */
+  TableReference partitionOf(TableName other) {
+    return Schemas.toReference(other)
+        .setTableId(other.table() + (partition == null ? "" : "$" + partition));
   }
 
   public boolean exists() {

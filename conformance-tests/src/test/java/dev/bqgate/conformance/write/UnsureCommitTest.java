@@ -1,0 +1,68 @@
+package dev.bqgate.conformance.write;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bqgate.sandbox.fault.Call;
+import dev.bqgate.sandbox.fault.Gate;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** A run that is cancelled or cut off around its commit reports what really happened. */
+class UnsureCommitTest extends WriteFixture {
+  private static final String EXPORT =
+      "source => '$source', target => '$.t', incremental_columns => 'id'";
+
+  @BeforeEach
+  void createTables() throws Exception {
+    local("CREATE TABLE $source AS SELECT X AS id FROM SYSTEM_RANGE(1, 2)");
+    execute("CREATE TABLE $.t (id INT64)");
+  }
+
+  @Test
+  void aCancelledCommitWritesNothingAndMovesNoWatermark() throws Exception {
+    Gate commit = scenario.once(Call.JOB_RUN).containing("sourceTable").hold();
+    try (Connection other = gateway().connect();
+        Statement statement = other.createStatement()) {
+      FutureTask<Boolean> running =
+          new FutureTask<>(
+              () -> statement.execute(expand("CALL bqgate.export_table(" + EXPORT + ")")));
+      new Thread(running).start();
+      commit.awaitArrival();
+      assertFails("export_table", EXPORT).hasMessageContaining("Another run is writing");
+
+      call(
+          "cancel_run",
+          "?",
+          rows("SELECT run_id FROM bqgate.runs WHERE status = 'running' AND target = 'sandbox.$.t'")
+              .get(0));
+
+      assertThatThrownBy(running::get).hasMessageContaining("cancel");
+    }
+    assertThat(rows()).isEmpty();
+    assertThat(call("export_table", EXPORT)).containsEntry("rows_written", "2");
+  }
+
+  @Test
+  void anOutcomeThatCannotBeLearntIsSettledByTheNextRun() throws Exception {
+    scenario
+        .once(Call.JOBS_INSERT)
+        .runAfterWork(() -> scenario.always(Call.JOBS_GET).deny("bigquery.jobs.get"));
+    scenario.once(Call.JOBS_INSERT).failAfterWork(503, "backendError");
+
+    assertFails("export_table", EXPORT)
+        .extracting(e -> ((SQLException) e).getSQLState())
+        .isEqualTo("08007");
+    assertFails("export_table", EXPORT).hasMessageContaining("bigquery.jobs.get");
+    scenario.clearFaults();
+
+    assertThat(call("export_table", EXPORT)).containsEntry("rows_written", "0");
+    assertThat(rows()).containsExactly("1", "2");
+    assertThat(rows("SELECT status, rows_written FROM bqgate.runs WHERE target = 'sandbox.$.t'"))
+        .containsExactly("failed|0", "succeeded|0", "succeeded|2");
+  }
+}
