@@ -1,6 +1,7 @@
 package dev.bqgate.conformance.bigquery;
 
 import static dev.bqgate.sandbox.fault.Call.JOBS_CANCEL;
+import static dev.bqgate.sandbox.fault.Call.JOBS_GET;
 import static dev.bqgate.sandbox.fault.Call.JOBS_GET_QUERY_RESULTS;
 import static dev.bqgate.sandbox.fault.Call.JOBS_QUERY;
 import static dev.bqgate.sandbox.fault.Call.JOB_RUN;
@@ -104,10 +105,12 @@ class CancelTest extends ScenarioTest {
     assertCancelled(running);
   }
 
+  /** Also waits for the driver's last look at the job, which must not stray into the next test. */
   private Request assertCancelled(Request job) throws InterruptedException {
-    Request cancel = scenario.await(JOBS_CANCEL);
-    assertThat(cancel.path())
-        .contains("/jobs/" + job.json().at("/jobReference/jobId").asText() + "/");
+    String id = job.json().at("/jobReference/jobId").asText();
+    Request cancel =
+        scenario.await(request -> request.call() == JOBS_CANCEL && request.contains(id));
+    scenario.await(request -> request.call() == JOBS_GET && request.contains(id));
     return cancel;
   }
 }

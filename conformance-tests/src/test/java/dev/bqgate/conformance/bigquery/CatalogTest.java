@@ -72,7 +72,10 @@ class CatalogTest extends ScenarioTest {
       NamePattern named = NamePattern.exactly(dataset);
       List<Catalog.TableDetail> queried =
           backend.catalog().tableDetails(null, named, NamePattern.ANY);
-      assertThat(scenario.calls()).containsExactly(TABLES_LIST, JOBS_QUERY, TABLES_GET);
+      assertThat(scenario.queries()).hasSize(1);
+      assertThat(scenario.requests(TABLES_GET))
+          .singleElement()
+          .matches(get -> get.contains("/child"));
       scenario.always(JOBS_QUERY).deny("bigquery.jobs.create");
       assertThat(backend.catalog().tableDetails(null, named, NamePattern.ANY))
           .hasSize(93)

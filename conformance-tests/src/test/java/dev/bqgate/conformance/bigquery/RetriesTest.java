@@ -1,6 +1,7 @@
 package dev.bqgate.conformance.bigquery;
 
 import static dev.bqgate.sandbox.fault.Call.JOBS_INSERT;
+import static dev.bqgate.sandbox.fault.Call.JOBS_LIST;
 import static dev.bqgate.sandbox.fault.Call.JOBS_QUERY;
 import static dev.bqgate.sandbox.fault.Call.JOB_RUN;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -84,6 +85,16 @@ class RetriesTest extends ScenarioTest {
           .isEqualTo("54000");
     }
     assertThat(scenario.calls()).containsExactly(JOBS_QUERY);
+  }
+
+  @Test
+  void aScriptWhoseResultsAreOutOfReachIsNotReportedAsWorthRetrying() throws SQLException {
+    scenario.always(JOBS_LIST).fail(503, "backendError");
+    try (Connection connection = connect(Access.DIRECT, ";Timeout=1")) {
+      assertThat((Throwable) failure(() -> Sql.execute(connection, INCREMENT + "; SELECT 1")))
+          .isNotInstanceOf(SQLTransientException.class)
+          .hasMessageContaining("The script has run");
+    }
   }
 
   @Test

@@ -13,6 +13,7 @@ import dev.bqgate.dialect.syntax.StatementKind;
 import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.backend.Result;
 import dev.bqgate.driver.backend.Results;
+import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.driver.backend.Statistics;
 import dev.bqgate.driver.bigquery.job.Jobs;
 import dev.bqgate.driver.bigquery.read.Page;
@@ -55,7 +56,7 @@ final class JobResults implements Results {
       return results;
     }
     if (requireNonNullElse(job.getStatistics().getNumChildJobs(), 0L) > 0) {
-      query.jobs().children(job.getJobReference(), cancellation).stream()
+      results.childrenOf(job.getJobReference()).stream()
           .filter(JobResults::isStatementThatRan)
           .forEach(results.children::add);
     }
@@ -114,6 +115,18 @@ final class JobResults implements Results {
     }
     own = null;
     children.clear();
+  }
+
+  private List<Job> childrenOf(JobReference script) throws SQLException {
+    try {
+      return query.jobs().children(script, cancellation);
+    } catch (SQLException e) {
+      // Under its own state, a passing fault would invite a second run.
+      throw SqlState.IO_ERROR.error(
+          "The script has run, as job %s, but its results cannot be listed: %s"
+              .formatted(script.getJobId(), e.getMessage()),
+          e);
+    }
   }
 
   private Result result(Page page, @Nullable Job job) throws SQLException {
