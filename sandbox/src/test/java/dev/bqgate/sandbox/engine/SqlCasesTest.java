@@ -1,6 +1,7 @@
 package dev.bqgate.sandbox.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.base.Splitter;
@@ -15,6 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /**
@@ -30,7 +32,16 @@ class SqlCasesTest {
         .map(file -> dynamicTest(file.getFileName().toString(), () -> run(file)));
   }
 
-  static List<Path> files() throws Exception {
+  @Test
+  void aQueryWhoseTranslationWouldExplodeIsRefused() {
+    try (TestEngine engine = new TestEngine()) {
+      String nested = "NULLIF(".repeat(60) + "n" + ", 2)".repeat(60);
+      assertThatThrownBy(() -> engine.run("SELECT " + nested + " FROM UNNEST([1]) AS n"))
+          .hasMessageContaining("too complex");
+    }
+  }
+
+  private static List<Path> files() throws Exception {
     try (Stream<Path> files =
         Files.list(Path.of(SqlCasesTest.class.getResource("cases").toURI()))) {
       return files.sorted().toList();

@@ -185,7 +185,7 @@ public final class Compiler {
   }
 
   Typed expression(Expression expression, Scope scope) {
-    return expression.accept(new ExpressionCompiler(this, scope));
+    return new ExpressionCompiler(this, scope).compile(expression);
   }
 
   Relation query(Query query, Scope scope) {

@@ -42,7 +42,7 @@ final class ExpressionCompiler implements Expression.Visitor<Typed> {
         return index + 1;
       };
 
-  private static final int MAX_SQL_LENGTH = 32 << 20;
+  private static final int MAX_SQL_LENGTH = 24 << 20;
 
   private final Compiler compiler;
   private final Conversions conversions;
@@ -54,10 +54,10 @@ final class ExpressionCompiler implements Expression.Visitor<Typed> {
     this.scope = scope;
   }
 
-  private Typed compile(Expression expression) {
+  Typed compile(Expression expression) {
     Typed value = expression.accept(this);
     // Some operators repeat an operand, so nesting them multiplies the text.
-    if (value.sql().length() > MAX_SQL_LENGTH) {
+    if (value.sql().length() > MAX_SQL_LENGTH && !value.isConstant()) {
       throw new ApiException(
           400,
           "resourcesExceeded",

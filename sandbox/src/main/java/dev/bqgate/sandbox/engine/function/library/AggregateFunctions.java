@@ -32,7 +32,7 @@ final class AggregateFunctions {
     add(
         library,
         "COUNTIF(BOOL) -> INT64",
-        site -> site.result(site.aggregate("count", "nullif($0, false)")));
+        site -> site.result(site.aggregate("count", "CASE WHEN $0 THEN 1 END")));
     plain(library, "ANY_VALUE(T) -> T", "any_value");
     plain(library, "LOGICAL_AND(BOOL) -> BOOL", "bool_and");
     plain(library, "LOGICAL_OR(BOOL) -> BOOL", "bool_or");
