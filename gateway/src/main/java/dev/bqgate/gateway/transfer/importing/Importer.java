@@ -17,7 +17,6 @@ import dev.bqgate.gateway.transfer.importing.table.Mode;
 import dev.bqgate.gateway.transfer.importing.table.TableWriter;
 import dev.bqgate.gateway.transfer.importing.table.TargetName;
 import dev.bqgate.gateway.transfer.importing.table.TargetTable;
-import dev.bqgate.gateway.transfer.importing.table.TargetWatermarks;
 import dev.bqgate.gateway.transfer.importing.table.WritePlan;
 import dev.bqgate.gateway.transfer.incremental.Columns;
 import dev.bqgate.gateway.transfer.incremental.Cursor;
@@ -48,6 +47,8 @@ final class Importer {
   private final Run run;
   private final TargetTable target;
   private final WatermarkKey key;
+  private final Mode mode;
+  private final Positions positions;
   private final ImportedColumns history;
   private final List<String> columns;
   private final Instant startedAt = Instant.now();
@@ -57,6 +58,8 @@ final class Importer {
     this.run = run;
     this.target = target;
     this.key = IncrementalArguments.key(call.arguments(), target.name());
+    this.mode = call.get(TargetArguments.MODE);
+    this.positions = new Positions(target, key, call.state().watermarks(), run);
     this.history = new ImportedColumns(call.state().tables(), key);
     this.columns = call.find(SourceArguments.COLUMNS).orElse(List.of());
   }
@@ -118,9 +121,7 @@ final class Importer {
   }
 
   private Optional<Watermark> copyAll(SourceReader reader) throws SQLException {
-    forgetWatermarksOfDroppedTarget();
-    target.settle();
-    Mode mode = call.get(TargetArguments.MODE);
+    positions.forgetIfTargetIsGone();
     try (BatchStream read = reader.read(Portion.of(columns))) {
       TargetRows rows = targetRows(read);
       if (mode == Mode.REPLACE_ON_NEW_DATA && rows.isEmpty() && target.exists()) {
@@ -129,7 +130,7 @@ final class Importer {
       }
       long written = write(rows, false);
       if (mode.replaces()) {
-        outdateWatermarks();
+        positions.outdateAll();
       }
       commit(written);
     }
@@ -137,11 +138,11 @@ final class Importer {
   }
 
   private Optional<Watermark> copyByCursor(Source source, SourceReader reader) throws SQLException {
-    Optional<Watermark> previous = loadWatermark();
+    Optional<Watermark> previous = positions.load();
     Cursor expected = expectedCursor(source, previous);
     if (previous.isPresent()) {
       previous.get().requireCursor(key, expected);
-      if (call.get(TargetArguments.MODE) == Mode.UPSERT) {
+      if (mode == Mode.UPSERT) {
         previous = Optional.of(previous.get().forRepeatableWrites(expected));
       }
     }
@@ -151,7 +152,7 @@ final class Importer {
             expected.start(previous).map(least -> new Portion.From(expected.first(), least)),
             Optional.empty());
     Feed feed = feed(source, portion);
-    requireStillValid(previous, feed, expected);
+    positions.requireStillValid(previous, feed, expected, mode);
     try (BatchStream read = reader.read(portion)) {
       Cursor cursor = IncrementalArguments.cursor(call.arguments(), read.fields()).orElseThrow();
       try (Increment increment =
@@ -159,7 +160,7 @@ final class Importer {
         long written = write(targetRows(increment), increment.resumes());
         checkChangedRows(increment, source);
         Watermark next = increment.watermark(feed.withTargetVersion(target.version()));
-        target.watermarks().replace(key.name(), previous, next);
+        positions.advance(previous, next);
         increment.report(run);
         commit(written);
         return Optional.of(next);
@@ -169,7 +170,7 @@ final class Importer {
 
   /** The columns that tell a row from another. An upsert must see a row that has changed. */
   private List<Field> identity(List<Field> fields) throws SQLException {
-    if (call.get(TargetArguments.MODE) == Mode.UPSERT) {
+    if (mode == Mode.UPSERT) {
       return fields;
     }
     List<Field> keys = new ArrayList<>();
@@ -212,15 +213,15 @@ final class Importer {
     ChangeHistory changes = new ChangeHistory(source, reader, key);
     Cursor cursor = ChangeHistory.CURSOR;
     Feed feed = feed(source, Portion.of(columns));
-    Optional<Watermark> previous = loadWatermark();
-    requireStillValid(previous, feed, cursor);
+    Optional<Watermark> previous = positions.load();
+    positions.requireStillValid(previous, feed, cursor, mode);
     Portion.Period period = changes.periodFrom(cursor.start(previous).map(Instant.class::cast));
     try (BatchStream read = changes.read(columns, period)) {
       long written = write(targetRows(read), false);
       long delivered = previous.map(Watermark::rowsDelivered).orElse(0L) + written;
       Watermark next =
           Watermark.at(feed.withTargetVersion(target.version()), cursor, period.end(), delivered);
-      target.watermarks().replace(key.name(), previous, next);
+      positions.advance(previous, next);
       commit(written);
       return Optional.of(next);
     }
@@ -236,66 +237,6 @@ final class Importer {
     all.addAll(columns);
     cursor.columns().forEach(column -> all.add(column.name()));
     return columns.isEmpty() ? columns : List.copyOf(all);
-  }
-
-  private Optional<Watermark> loadWatermark() throws SQLException {
-    target.watermarks().prepare();
-    forgetWatermarksOfDroppedTarget();
-    Optional<Watermark> previous = target.watermarks().load(key.name());
-    target.settle();
-    return previous;
-  }
-
-  private void requireStillValid(Optional<Watermark> previous, Feed feed, Cursor cursor)
-      throws SQLException {
-    boolean exists = target.exists();
-    if (previous.isPresent()) {
-      if (previous.get().isSetByHand()) {
-        run.note(
-            "The run started after "
-                + previous.get().positionText()
-                + ", where reset_watermark put it.");
-      }
-      String version = exists ? target.version() : "";
-      previous.get().requireSame(key, feed.withTargetVersion(version), cursor);
-      if (previous.get().rowsDelivered() > 0 && target.isEmpty()) {
-        if (version.isEmpty()) {
-          throw Watermark.outdated(key, "the target has lost all of its rows");
-        }
-        run.note(
-            "The target had been emptied. To get its earlier rows back, run "
-                + key.resetCall("")
-                + ".");
-      }
-    } else if (exists && call.get(TargetArguments.MODE) == Mode.APPEND && !target.isEmpty()) {
-      run.note("There was no watermark, so the whole source was added to the rows already there.");
-    }
-    target.settle();
-  }
-
-  private void forgetWatermarksOfDroppedTarget() throws SQLException {
-    if (target.exists()) {
-      return;
-    }
-    TargetWatermarks stored = target.watermarks();
-    for (String name : stored.names()) {
-      // One that was set by hand has delivered nothing, and stands for a table yet to be made.
-      if (!stored.load(name).orElseThrow().isSetByHand()) {
-        stored.delete(name);
-        call.state().watermarks().remove(key.target(), name);
-        run.note("The target had been dropped, so its watermark was dropped too.");
-      }
-    }
-  }
-
-  /** Makes the next incremental run ask, since it would repeat rows that this one has written. */
-  private void outdateWatermarks() throws SQLException {
-    TargetWatermarks stored = target.watermarks();
-    for (String name : stored.names()) {
-      Optional<Watermark> old = stored.load(name);
-      Watermark watermark = old.orElseThrow();
-      stored.replace(name, old, watermark.in(watermark.feed().withTargetVersion("replaced")));
-    }
   }
 
   private TargetRows targetRows(BatchStream rows) throws SQLException {

@@ -1,6 +1,8 @@
 package dev.bqgate.gateway.transfer.importing.table;
 
 import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.gateway.transfer.importing.cell.ColumnKind;
+import dev.bqgate.gateway.transfer.importing.cell.TargetColumn;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

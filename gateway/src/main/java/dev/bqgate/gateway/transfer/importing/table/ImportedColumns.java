@@ -5,6 +5,7 @@ import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TypeKind;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.gateway.state.Tables;
+import dev.bqgate.gateway.transfer.importing.cell.TargetColumn;
 import dev.bqgate.gateway.transfer.incremental.WatermarkKey;
 import java.sql.SQLException;
 import java.util.HashMap;

@@ -1,16 +1,22 @@
 package dev.bqgate.gateway.transfer.importing.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.gateway.transfer.importing.cell.ColumnKind;
+import dev.bqgate.gateway.transfer.importing.cell.CopySink;
+import dev.bqgate.gateway.transfer.importing.cell.RowSink;
+import dev.bqgate.gateway.transfer.importing.cell.TargetColumn;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import org.postgresql.PGConnection;
 
 /** PostgreSQL, where a whole run is one transaction and rows travel by binary COPY. */
@@ -120,8 +126,20 @@ final class PostgresDialect extends Dialect {
   @Override
   String updateFrom(
       String target, String stage, List<TargetColumn> columns, BinaryOperator<String> match) {
-    return "UPDATE %s t SET %s FROM %s s WHERE %s"
-        .formatted(target, assignments(columns, name -> "s." + name), stage, match.apply("t", "s"));
+    // Rewriting an unchanged row would leave a dead one. As text, json can be compared too.
+    UnaryOperator<String> values =
+        row ->
+            columns.stream()
+                .map(c -> row + "." + quote(c.name()))
+                .collect(joining(", ", "ROW(", ")::text"));
+    return "UPDATE %s t SET %s FROM %s s WHERE %s AND %s <> %s"
+        .formatted(
+            target,
+            assignments(columns, name -> "s." + name),
+            stage,
+            match.apply("t", "s"),
+            values.apply("t"),
+            values.apply("s"));
   }
 
   @Override

@@ -2,6 +2,8 @@ package dev.bqgate.gateway.transfer.importing.table;
 
 import com.google.common.collect.Iterables;
 import dev.bqgate.driver.backend.Cancellation;
+import dev.bqgate.gateway.transfer.importing.cell.InsertSink;
+import dev.bqgate.gateway.transfer.importing.cell.Stop;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -12,18 +14,10 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Runs statements on the target so that cancelling the run stops them. */
 @SuppressWarnings("try") // A registration is only there to be closed.
 final class Statements {
-  private static final Logger LOG = LoggerFactory.getLogger(Statements.class);
-
-  interface Stop {
-    void run() throws SQLException;
-  }
-
   interface Condition {
     boolean holds() throws SQLException;
   }
@@ -36,21 +30,10 @@ final class Statements {
     this.cancellation = cancellation;
   }
 
-  static Cancellation.Registration onCancel(Cancellation cancellation, Stop stop) {
-    return cancellation.onCancel(
-        () -> {
-          try {
-            stop.run();
-          } catch (SQLException e) {
-            LOG.debug("The statement goes on, and the run stops after it", e);
-          }
-        });
-  }
-
   int update(String sql) throws SQLException {
     cancellation.check();
     try (Statement statement = connection.createStatement();
-        var unused = onCancel(cancellation, statement::cancel)) {
+        var unused = Stop.onCancel(cancellation, statement::cancel)) {
       statement.setEscapeProcessing(false);
       return statement.executeUpdate(sql);
     }
@@ -60,7 +43,7 @@ final class Statements {
   long updateForEach(String query, String update) throws SQLException {
     BitSet numbers = new BitSet();
     try (Statement statement = connection.createStatement();
-        var unused = onCancel(cancellation, statement::cancel);
+        var unused = Stop.onCancel(cancellation, statement::cancel);
         ResultSet rows = statement.executeQuery(query)) {
       while (rows.next()) {
         int number = rows.getInt(1);
@@ -103,7 +86,7 @@ final class Statements {
   Optional<List<String>> firstRow(String sql) throws SQLException {
     cancellation.check();
     try (Statement statement = connection.createStatement();
-        var unused = onCancel(cancellation, statement::cancel)) {
+        var unused = Stop.onCancel(cancellation, statement::cancel)) {
       statement.setEscapeProcessing(false);
       statement.setMaxRows(1);
       try (ResultSet rows = statement.executeQuery(sql)) {

@@ -3,6 +3,8 @@ package dev.bqgate.gateway.transfer.importing.table;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.gateway.state.Run;
+import dev.bqgate.gateway.transfer.importing.cell.RowLoader;
+import dev.bqgate.gateway.transfer.importing.cell.TargetColumn;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -57,7 +59,7 @@ final class TableShape {
     for (Field field : fields) {
       Optional<TargetColumn> column = find(columns, field.name());
       if (column.isPresent()) {
-        var unused = new Conversion(field, column.get(), plan.zone(), dialect).writer();
+        RowLoader.requireConvertible(field, column.get());
       } else if (field.required()) {
         throw SqlState.WRONG_STATE.error(
             ("The source's column %s is REQUIRED, and the target lacks it. Nothing was written."

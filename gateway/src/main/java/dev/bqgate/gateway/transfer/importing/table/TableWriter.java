@@ -3,6 +3,9 @@ package dev.bqgate.gateway.transfer.importing.table;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.driver.batch.BatchStream;
 import dev.bqgate.gateway.state.Run;
+import dev.bqgate.gateway.transfer.importing.cell.RowLoader;
+import dev.bqgate.gateway.transfer.importing.cell.RowSink;
+import dev.bqgate.gateway.transfer.importing.cell.TargetColumn;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +48,8 @@ public final class TableWriter {
       shape.createIndexes();
     }
     List<TargetColumn> columns = shape.columns();
-    RowLoader loader = new RowLoader(rows.fields(), columns, plan.zone(), dialect);
+    RowLoader loader =
+        new RowLoader(rows.fields(), columns, plan.zone(), dialect.hasPostgresText());
     history.written(rows.fields(), columns);
 
     long written =

@@ -2,7 +2,7 @@ package dev.bqgate.gateway.transfer.importing.table;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.Locale;
+import dev.bqgate.gateway.catalog.JdbcSchema;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /** A target as the user wrote it: {@code database[.schema].table}. */
 public record TargetName(String database, Optional<String> schema, String table) {
   /** The start of the names of bqgate's own tables in a target database. */
-  public static final String OWN_PREFIX = "_bqgate_";
+  public static final String OWN_PREFIX = JdbcSchema.BOOKKEEPING_PREFIX;
 
   private static final String PART = "(`[^`]+`|\"[^\"]+\"|[^.`\"]+)";
   private static final Pattern NAME = Pattern.compile("%1$s\\.(?:%1$s\\.)?%1$s".formatted(PART));
@@ -24,7 +24,7 @@ public record TargetName(String database, Optional<String> schema, String table)
           "must be database.table or database.schema.table, such as local.orders");
     }
     String table = unquoted(parts.group(3));
-    if (table.toLowerCase(Locale.ROOT).startsWith(OWN_PREFIX)) {
+    if (JdbcSchema.isBookkeeping(table)) {
       throw new IllegalArgumentException("must not start with " + OWN_PREFIX);
     }
     return new TargetName(

@@ -7,6 +7,7 @@ import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.gateway.access.Caller;
 import dev.bqgate.gateway.attach.AttachedDatabase;
 import dev.bqgate.gateway.state.Locks;
+import dev.bqgate.gateway.transfer.importing.cell.TargetColumn;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;

@@ -1,4 +1,4 @@
-package dev.bqgate.gateway.transfer.importing.table;
+package dev.bqgate.gateway.transfer.importing.cell;
 
 /**
  * A column of the target, as its database describes it.
@@ -7,7 +7,7 @@ package dev.bqgate.gateway.transfer.importing.table;
  * @param scale the digits after the point of a decimal or of a second
  * @param isPadded whether the database fills a shorter value up to the size
  */
-record TargetColumn(
+public record TargetColumn(
     String name,
     ColumnKind kind,
     String typeName,
@@ -17,7 +17,7 @@ record TargetColumn(
     boolean isNullable) {
 
   /** The type as it would be declared. */
-  String type() {
+  public String type() {
     return switch (kind) {
       case DECIMAL -> size == 0 ? typeName : typeName + "(" + size + ", " + scale + ")";
       case TEXT, BINARY -> size == 0 ? typeName : typeName + "(" + size + ")";

@@ -1,4 +1,4 @@
-package dev.bqgate.gateway.transfer.importing.table;
+package dev.bqgate.gateway.transfer.importing.cell;
 
 import dev.bqgate.dialect.type.Interval;
 import dev.bqgate.dialect.type.Micros;
@@ -11,7 +11,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
 /** Writes rows in the binary format of PostgreSQL's COPY: each cell is a length and its bytes. */
-final class CopySink implements RowSink {
+public final class CopySink implements RowSink {
   private static final byte[] SIGNATURE = {'P', 'G', 'C', 'O', 'P', 'Y', '\n', -1, '\r', '\n', 0};
   private static final int BUFFER_BYTES = 64 * 1024;
   private static final int DAYS_TO_2000 = 10_957;
@@ -24,10 +24,10 @@ final class CopySink implements RowSink {
   private final ByteBuffer out = ByteBuffer.allocate(BUFFER_BYTES);
   private final NumericEncoder numerics = new NumericEncoder();
 
-  CopySink(PGConnection connection, String statement, int columns, Cancellation cancellation)
+  public CopySink(PGConnection connection, String statement, int columns, Cancellation cancellation)
       throws SQLException {
     this.columns = (short) columns;
-    this.cancelling = Statements.onCancel(cancellation, connection::cancelQuery);
+    this.cancelling = Stop.onCancel(cancellation, connection::cancelQuery);
     try {
       this.copy = connection.getCopyAPI().copyIn(statement);
     } catch (SQLException e) {

@@ -1,4 +1,4 @@
-package dev.bqgate.gateway.transfer.importing.table;
+package dev.bqgate.gateway.transfer.importing.cell;
 
 import dev.bqgate.driver.batch.Column;
 import java.sql.SQLException;

@@ -1,9 +1,9 @@
-package dev.bqgate.gateway.transfer.importing.table;
+package dev.bqgate.gateway.transfer.importing.cell;
 
 import java.sql.Types;
 
 /** The families of target columns whose limits can be checked. */
-enum ColumnKind {
+public enum ColumnKind {
   BOOLEAN(Types.BOOLEAN),
   INT8(Types.TINYINT),
   INT16(Types.SMALLINT),
@@ -36,7 +36,7 @@ enum ColumnKind {
     return jdbcType;
   }
 
-  static ColumnKind ofJdbc(int type) {
+  public static ColumnKind ofJdbc(int type) {
     return switch (type) {
       case Types.BOOLEAN, Types.BIT -> BOOLEAN;
       case Types.TINYINT -> INT8;

@@ -1,4 +1,4 @@
-package dev.bqgate.gateway.transfer.importing.table;
+package dev.bqgate.gateway.transfer.importing.cell;
 
 import dev.bqgate.dialect.type.Interval;
 import java.math.BigDecimal;
@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import java.util.UUID;
 
 /** Takes rows cell by cell, each already known to fit its column. Times are microseconds. */
-interface RowSink extends AutoCloseable {
+public interface RowSink extends AutoCloseable {
   void startRow() throws SQLException;
 
   void putNull() throws SQLException;

@@ -1,4 +1,4 @@
-package dev.bqgate.gateway.transfer.importing.table;
+package dev.bqgate.gateway.transfer.importing.cell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.UUID;
 
 /** Writes rows by a batched INSERT. */
-final class InsertSink implements RowSink {
-  static final int BATCH_ROWS = 1000;
+public final class InsertSink implements RowSink {
+  public static final int BATCH_ROWS = 1000;
   private static final int BATCH_BYTES = 4 << 20;
 
   // Some drivers would move an earlier day into the Julian calendar. As text it keeps its name.
@@ -31,10 +31,11 @@ final class InsertSink implements RowSink {
   private int rows;
   private long bytes;
 
-  InsertSink(PreparedStatement insert, List<TargetColumn> columns, Cancellation cancellation) {
+  public InsertSink(
+      PreparedStatement insert, List<TargetColumn> columns, Cancellation cancellation) {
     this.insert = insert;
     this.nullTypes = columns.stream().mapToInt(column -> column.kind().jdbcType()).toArray();
-    this.cancelling = Statements.onCancel(cancellation, insert::cancel);
+    this.cancelling = Stop.onCancel(cancellation, insert::cancel);
   }
 
   @Override

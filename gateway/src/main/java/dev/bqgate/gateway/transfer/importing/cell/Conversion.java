@@ -1,4 +1,4 @@
-package dev.bqgate.gateway.transfer.importing.table;
+package dev.bqgate.gateway.transfer.importing.cell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -36,12 +36,12 @@ final class Conversion {
   private final boolean postgresText;
 
   /** The zone is that of a time that one side stores without one. */
-  Conversion(Field source, TargetColumn target, ZoneId zone, Dialect dialect) {
+  Conversion(Field source, TargetColumn target, ZoneId zone, boolean postgresText) {
     this.source = source;
     this.from = source.type().kind();
     this.target = target;
     this.zone = zone;
-    this.postgresText = dialect.hasPostgresText();
+    this.postgresText = postgresText;
   }
 
   /** Fails if the target's type is not for values of this kind. */

@@ -1,4 +1,4 @@
-package dev.bqgate.gateway.transfer.importing.table;
+package dev.bqgate.gateway.transfer.importing.cell;
 
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.driver.backend.SqlState;
@@ -7,21 +7,28 @@ import dev.bqgate.driver.batch.BatchStream;
 import dev.bqgate.driver.batch.Column;
 import java.sql.SQLException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 
 /** Sends a stream's rows to a table, one target column for each field. */
-final class RowLoader {
+public final class RowLoader {
   private final List<TargetColumn> columns;
   private final CellWriter[] writers;
 
   /** Fails if a column cannot take its field's type. */
-  RowLoader(List<Field> fields, List<TargetColumn> columns, ZoneId zone, Dialect dialect)
+  public RowLoader(
+      List<Field> fields, List<TargetColumn> columns, ZoneId zone, boolean postgresText)
       throws SQLException {
     this.columns = columns;
     this.writers = new CellWriter[fields.size()];
     for (int i = 0; i < writers.length; i++) {
-      writers[i] = new Conversion(fields.get(i), columns.get(i), zone, dialect).writer();
+      writers[i] = new Conversion(fields.get(i), columns.get(i), zone, postgresText).writer();
     }
+  }
+
+  /** Fails if the column is not for values of the field's type. */
+  public static void requireConvertible(Field field, TargetColumn column) throws SQLException {
+    var unused = new Conversion(field, column, ZoneOffset.UTC, false).writer();
   }
 
   /**
@@ -29,7 +36,7 @@ final class RowLoader {
    *
    * @param numbered whether the sink takes each row's number after its cells
    */
-  long load(BatchStream rows, RowSink sink, boolean numbered) throws SQLException {
+  public long load(BatchStream rows, RowSink sink, boolean numbered) throws SQLException {
     long count = 0;
     for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
       Column[] cells = batch.columns().toArray(Column[]::new);
