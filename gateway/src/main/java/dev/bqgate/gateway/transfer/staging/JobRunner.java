@@ -150,8 +150,12 @@ public final class JobRunner {
             .limit(MOST_DETAILS)
             .map(message -> "\n" + message)
             .collect(Collectors.joining());
-    ErrorProto error =
-        job.getStatus().getErrorResult().clone().setMessage(failure.getMessage() + details);
+    boolean countsOnly = !details.isEmpty() && failure.getMessage().contains("errors[]");
+    String summary =
+        countsOnly
+            ? "BigQuery rejected more records than max_bad_records allows:"
+            : failure.getMessage();
+    ErrorProto error = job.getStatus().getErrorResult().clone().setMessage(summary + details);
     return ServiceError.ofJob(error, job.getJobReference().getJobId()).toSqlException();
   }
 

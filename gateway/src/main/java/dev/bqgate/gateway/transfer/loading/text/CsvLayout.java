@@ -69,7 +69,11 @@ record CsvLayout(
   }
 
   static boolean hasValue(CsvRow row) {
-    return row.cells().stream().anyMatch(VALUE.asMatchPredicate());
+    return row.cells().stream().anyMatch(CsvLayout::isValue);
+  }
+
+  static boolean isValue(String cell) {
+    return VALUE.matcher(cell).matches();
   }
 
   static int indexOf(List<String> columns, String name) {
@@ -126,7 +130,7 @@ record CsvLayout(
     return IntStream.rangeClosed(1, count).mapToObj(i -> "column_" + i).toList();
   }
 
-  private static IOException ambiguous(CsvRow first, String reason) {
+  static IOException ambiguous(CsvRow first, String reason) {
     return new IOException(
         ("line %d may be a header or data, since %s: %s. Set skip_leading_rows to the header's line"
                 + " number, or to 0 if there is none")

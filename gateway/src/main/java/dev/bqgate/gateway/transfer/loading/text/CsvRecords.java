@@ -29,6 +29,7 @@ public final class CsvRecords extends TextRecords {
   private CsvRow.Handler handler = new CsvRow.Handler(0);
   private Iterator<CsvRow> rows = Collections.emptyIterator();
   private @Nullable CsvLayout layout;
+  private @Nullable StrayHeaders strayHeaders;
   private boolean[] textColumn = {};
   private boolean spaced;
 
@@ -115,6 +116,7 @@ public final class CsvRecords extends TextRecords {
     if (!found.hasHeader()) {
       readAhead.addFirst(first);
     }
+    strayHeaders = new StrayHeaders(found, options);
     spaced = dialect.spaced() && found.hasHeader();
     textColumn = new boolean[found.columns().size()];
     for (int i = 0; i < textColumn.length; i++) {
@@ -153,11 +155,14 @@ public final class CsvRecords extends TextRecords {
     return null;
   }
 
-  private TextRecord record(CsvRow row, CsvLayout layout) {
+  private TextRecord record(CsvRow row, CsvLayout layout) throws IOException {
     if (row.isEmpty()) {
       return new TextRecord(row.line(), Kind.EMPTY, "");
     }
-    String fault = fault(row, layout);
+    String fault =
+        strayHeaders != null && strayHeaders.isHeader(row)
+            ? "the header again"
+            : fault(row, layout);
     if (fault != null) {
       return new TextRecord(
           row.line(), Kind.REJECTED, fault + ": " + excerpt(String.join(", ", row.cells())));
@@ -182,8 +187,8 @@ public final class CsvRecords extends TextRecords {
     if ((count < layout.width() && !options.allowJaggedRows())
         || (count > layout.width() && strict && row.width() > layout.width())) {
       String remedy =
-          !layout.hasHeader() && row.line() == 1
-              ? "if this is a title, set skip_leading_rows to the header's line number"
+          (layout.hasHeader() ? table.isEmpty() && count > layout.width() : row.line() == 1)
+              ? "if the file starts with a title, set skip_leading_rows to the header's line number"
               : count < layout.width() ? "see allow_jagged_rows" : "see ignore_unknown_values";
       return "%d %s, not %d (%s)"
           .formatted(count, count == 1 ? "field" : "fields", layout.width(), remedy);

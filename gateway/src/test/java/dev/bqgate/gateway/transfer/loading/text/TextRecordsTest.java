@@ -59,6 +59,20 @@ class TextRecordsTest {
   }
 
   @Test
+  void aHeaderIsNeverLoadedAsText() throws IOException {
+    assertThatIOException()
+        .isThrownBy(() -> texts(csv("Orders,,\n,,\nid,name,note\n1,a,b\n", TABLE, null)))
+        .withMessageContaining("Set skip_leading_rows to 3");
+    assertThatIOException()
+        .isThrownBy(() -> texts(csv("No,Who,What\n1,a,b\n", TABLE, null)))
+        .withMessageContaining("line 1 may be a header or data");
+    assertThat(texts(csv("id,name,note\n1,a,b\nid,name,note\n", TABLE, null)))
+        .containsExactly("1,a,b", "the header again: id, name, note");
+    assertThat(texts(csv(",a,b\n1,a,b\n", TABLE, null))).hasSize(2);
+    assertThat(texts(csv("id,name,note\n1,a,b\n", TABLE, 0L))).hasSize(2);
+  }
+
+  @Test
   void withNoTableTheHeaderIsToldFromTheValuesBelowIt() throws IOException {
     CsvRecords headed = csv("id,name\n1,Ann\n", List.of(), null);
     assertThat(texts(headed)).containsExactly("1,Ann");
