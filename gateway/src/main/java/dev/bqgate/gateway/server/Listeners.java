@@ -9,11 +9,15 @@ import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Collections;
+import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.server.DetectorConnectionFactory;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.SslConnectionFactory;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 
 /**
@@ -91,7 +95,18 @@ record Listeners(ServerConnector main, ServerConnector local, boolean tls) {
     HttpConfiguration http = http();
     // Checking the host name is the client's job, and its message says more than a bare 400.
     http.addCustomizer(new SecureRequestCustomizer(false));
-    return new ServerConnector(jetty, context, new HttpConnectionFactory(http));
+    http.addCustomizer((request, responseHeaders) -> requireTls(request));
+    HttpConnectionFactory requests = new HttpConnectionFactory(http);
+    SslConnectionFactory handshakes = new SslConnectionFactory(context, requests.getProtocol());
+    return new ServerConnector(jetty, new DetectorConnectionFactory(handshakes), requests);
+  }
+
+  /** Plain text gets an answer, since a stock Avatica client that gets none resends for ever. */
+  private static Request requireTls(Request request) {
+    if (!request.isSecure()) {
+      throw new HttpException.RuntimeException(400, "This port needs TLS: use https or SSL=true.");
+    }
+    return request;
   }
 
   private static KeyStore keyStore(ServerConfig.Tls tls) throws ConfigException {

@@ -179,6 +179,9 @@ public final class Session implements Backend {
       services.activity().admit(statement);
       running.add(statement);
       requireOpen();
+      if (Thread.currentThread().isInterrupted()) {
+        cancellation.cancel();
+      }
       if (route == Route.MIXED) {
         caller.require(Role.WRITER, "run a script");
       }

@@ -66,6 +66,21 @@ class AttachedDatabasesTest {
   }
 
   @Test
+  void anInterruptDoesNotCloseLocalForEveryone() throws Exception {
+    try (AttachedDatabases databases = open("");
+        Connection connection = databases.find("local").orElseThrow().connect()) {
+      Thread.currentThread().interrupt();
+      try {
+        connection.createStatement().execute("CREATE TABLE t AS SELECT 7 AS n");
+      } finally {
+        Thread.interrupted();
+      }
+
+      assertThat(first(databases, "local", "SELECT n FROM t")).isEqualTo("n=7");
+    }
+  }
+
+  @Test
   void localRefusesFilesCodeAndOtherDatabases() throws Exception {
     Path secret = Files.writeString(directory.resolve("secret.csv"), "a\n1\n");
     Path written = directory.resolve("written");

@@ -1,0 +1,176 @@
+package dev.bqgate.conformance.gateway;
+
+import static dev.bqgate.conformance.gateway.TeamGateway.assertFails;
+import static dev.bqgate.conformance.gateway.TeamGateway.inBackground;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bqgate.conformance.support.Shared;
+import dev.bqgate.conformance.support.Sql;
+import dev.bqgate.sandbox.Sandbox;
+import dev.bqgate.sandbox.fault.Call;
+import dev.bqgate.sandbox.fault.Gate;
+import dev.bqgate.sandbox.fault.Scenario;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Tries to get past each of a user's limits, on both endpoints. */
+@ParameterizedClass
+@EnumSource(names = {"DRIVER", "AVATICA_PROTOBUF"})
+class LimitsTest {
+  private static final String OVER_LIMIT = "54000";
+
+  /** Reads 12 MB. */
+  private static final String SCAN = "SELECT SUM(LENGTH(s)) FROM limits.big";
+
+  private static Sandbox sandbox;
+  private static TeamGateway gateway;
+  private static int users;
+
+  @Parameter Client client;
+  private Scenario scenario;
+
+  @BeforeAll
+  static void start() throws Exception {
+    sandbox = Shared.sandbox();
+    sandbox.execute(
+        "CREATE SCHEMA limits; CREATE TABLE limits.big AS"
+            + " SELECT REPEAT('x', 9998) s FROM UNNEST(GENERATE_ARRAY(1, 1200))");
+    gateway = new TeamGateway(sandbox, "bigquery: {UseQueryCache: false}");
+  }
+
+  @AfterAll
+  static void stop() throws SQLException {
+    gateway.close();
+  }
+
+  @BeforeEach
+  void watch() {
+    scenario = sandbox.scenario();
+  }
+
+  @AfterEach
+  void release() {
+    scenario.close();
+  }
+
+  private static String userWith(String limit, String value) throws SQLException {
+    String name = "user" + ++users;
+    gateway.withUser(name, Map.of("role", "writer", "limits", Map.of(limit, value)));
+    return name;
+  }
+
+  private static long spentBy(String user) throws SQLException {
+    return gateway.gateway.usage().totals().stream()
+        .filter(total -> total.user().equals(user))
+        .mapToLong(total -> total.today())
+        .sum();
+  }
+
+  @Test
+  void aQueryOverTheCapIsRefusedUnbilledAndAClientCannotRaiseIt() throws SQLException {
+    String user = userWith("bytes_per_query", "11 MB");
+    for (String asked : new String[] {"0", "999999999999", " "}) {
+      try (Connection connection = gateway.connect(client, user, "maximumbytesbilled", asked)) {
+        assertFails(() -> Sql.rows(connection, SCAN), OVER_LIMIT, "11000000");
+        assertFails(() -> Sql.execute(connection, "SELECT 1; " + SCAN), OVER_LIMIT);
+        for (String call :
+            new String[] {"import_table('limits.big'", "import_query('" + SCAN + " a'"}) {
+          assertFails(
+              () -> Sql.rows(connection, "CALL bqgate." + call + ", 'local.big')"), OVER_LIMIT);
+        }
+      }
+    }
+    assertThat(spentBy(user)).isZero();
+  }
+
+  @Test
+  void aClientCanLowerTheCap() throws SQLException {
+    String user = userWith("bytes_per_query", "1 GB");
+    try (Connection plain = gateway.connect(client, user);
+        Connection careful = gateway.connect(client, user, "MaximumBytesBilled", "11000000")) {
+      assertThat(Sql.value(plain, SCAN)).isEqualTo("11997600");
+      assertFails(() -> Sql.rows(careful, SCAN), OVER_LIMIT, "11000000");
+    }
+  }
+
+  @Test
+  void theDailyLimitSpansConnectionsAndKindsOfStatement() throws SQLException {
+    String user = userWith("bytes_per_day", "60 MB");
+    String importing = "CALL bqgate.import_table('limits.big', 'local.big', mode => 'replace')";
+    try (Connection connection = gateway.connect(client, user);
+        PreparedStatement batch =
+            connection.prepareStatement("DELETE limits.big WHERE LENGTH(s) = ?")) {
+      Sql.rows(connection, SCAN);
+      Sql.rows(connection, importing);
+      // The costly result of this script is never read.
+      Sql.execute(connection, "SELECT 1; " + SCAN);
+      batch.setLong(1, 0);
+      batch.addBatch();
+      batch.executeBatch();
+    }
+    assertThat(spentBy(user)).isBetween(48_000_000L, 60_000_000L);
+
+    try (Connection again = gateway.connect(client, user)) {
+      assertFails(() -> Sql.rows(again, SCAN), OVER_LIMIT, "daily limit of 60000000");
+      assertFails(() -> Sql.rows(again, importing), OVER_LIMIT);
+      assertFails(() -> Sql.execute(again, "EXECUTE IMMEDIATE '" + SCAN + "'"), OVER_LIMIT);
+      assertThat(Sql.value(again, "SELECT 'free'")).isEqualTo("free");
+    }
+  }
+
+  @Test
+  void queriesAtOnceCannotEachSpendWhatIsLeftOfTheDay() throws Exception {
+    String user = userWith("bytes_per_day", "20 MB");
+    Gate job = scenario.once(Call.JOB_RUN).hold();
+    try (Connection first = gateway.connect(client, user);
+        Connection second = gateway.connect(client, user)) {
+      Future<String> running = inBackground(() -> Sql.value(first, SCAN));
+      job.awaitArrival();
+
+      assertFails(() -> Sql.rows(second, SCAN), OVER_LIMIT, "daily limit");
+      job.release();
+      assertThat(running.get()).isEqualTo("11997600");
+    }
+  }
+
+  @Test
+  void concurrentStatementsAreCountedAcrossConnections() throws Exception {
+    String user = userWith("concurrent_statements", "1");
+    Gate job = scenario.once(Call.JOB_RUN).hold();
+    try (Connection first = gateway.connect(client, user);
+        Connection second = gateway.connect(client, user)) {
+      Future<String> running = inBackground(() -> Sql.value(first, "SELECT 1"));
+      job.awaitArrival();
+
+      assertFails(() -> Sql.rows(second, "CALL bqgate.help()"), "53000", "concurrent");
+      job.release();
+      assertThat(running.get()).isEqualTo("1");
+      for (int i = 0; i < 20; i++) {
+        assertThat(Sql.value(second, "SELECT 2")).isEqualTo("2");
+      }
+    }
+  }
+
+  @Test
+  void aStatementIsStoppedAtItsTimeLimitWhateverTheClientAsks() throws SQLException {
+    String user = userWith("statement_time", "1s");
+    scenario.always(Call.JOB_RUN, Call.READ_ROWS).hold();
+    try (Connection connection = gateway.connect(client, user, "JobTimeout", "9999")) {
+      assertFails(() -> Sql.rows(connection, SCAN), "HYT00");
+      assertFails(
+          () -> Sql.rows(connection, "CALL bqgate.import_table('limits.big', 'local.slow')"),
+          "HYT00");
+    }
+  }
+}
