@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Splitter;
 import dev.bqgate.conformance.jdbc.Sqlline;
 import dev.bqgate.conformance.jdbc.Suite;
 import dev.bqgate.conformance.jdbc.Transfer;
@@ -79,16 +80,25 @@ class DriverJarIT {
           others.resolve(ZoneProbe.class.getName().replace('.', '/') + ".class"),
           probe.readAllBytes());
     }
-    Child.Outcome run =
-        Command.java(
-                others + File.pathSeparator + JAR,
-                List.of(),
-                ZoneProbe.class.getName(),
-                Suite.url(Access.DIRECT, Transfer.STORAGE_READ.settings),
-                Suite.url(Access.REMOTE, Transfer.STORAGE_READ.settings))
-            .run();
+    String homes =
+        System.getProperty("java.home") + "," + System.getProperty("bqgate.other.jdks", "");
 
-    assertThat(run.success().lines()).hasSize(2).containsOnly(ZoneProbe.expected("Asia/Tokyo"));
+    for (String home : Splitter.on(',').omitEmptyStrings().split(homes)) {
+      Child.Outcome run =
+          Command.of(
+                  Path.of(home, "bin", "java").toString(),
+                  "-Duser.timezone=Asia/Tokyo",
+                  "-cp",
+                  others + File.pathSeparator + JAR,
+                  ZoneProbe.class.getName(),
+                  Suite.url(Access.DIRECT, Transfer.STORAGE_READ.settings),
+                  Suite.url(Access.REMOTE, Transfer.STORAGE_READ.settings))
+              .run();
+      assertThat(run.success().lines())
+          .as(home)
+          .hasSize(2)
+          .containsOnly(ZoneProbe.expected("Asia/Tokyo"));
+    }
   }
 
   @Test

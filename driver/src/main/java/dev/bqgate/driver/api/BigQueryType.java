@@ -1,10 +1,13 @@
 package dev.bqgate.driver.api;
 
+import dev.bqgate.dialect.syntax.parser.GoogleSql;
 import dev.bqgate.dialect.type.SqlType;
-import dev.bqgate.driver.jdbc.type.TypeMapping;
-import dev.bqgate.driver.jdbc.type.TypeParser;
+import dev.bqgate.dialect.type.TypeKind;
+import dev.bqgate.driver.backend.SqlState;
 import java.sql.SQLException;
 import java.sql.SQLType;
+import java.sql.Types;
+import java.util.Optional;
 
 /**
  * Names a parameter's type exactly, where JDBC has no constant for it: {@code setObject(1, text,
@@ -13,7 +16,18 @@ import java.sql.SQLType;
 public record BigQueryType(SqlType type) implements SQLType {
   /** Reads a GoogleSQL type, such as {@code DATETIME} or {@code ARRAY<STRUCT<id INT64>>}. */
   public static BigQueryType of(String name) throws SQLException {
-    return new BigQueryType(TypeParser.parse(name));
+    try {
+      // Most names are one word, and need no parser to be loaded.
+      Optional<TypeKind> kind = TypeKind.named(name.strip());
+      return new BigQueryType(
+          kind.isPresent() ? SqlType.Scalar.of(kind.get()) : GoogleSql.parseType(name));
+    } catch (IllegalArgumentException e) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "'"
+              + name
+              + "' is not a full BigQuery type, such as INT64 or STRUCT<id INT64, name STRING>.",
+          e);
+    }
   }
 
   @Override
@@ -28,6 +42,6 @@ public record BigQueryType(SqlType type) implements SQLType {
 
   @Override
   public Integer getVendorTypeNumber() {
-    return TypeMapping.code(type.kind());
+    return Types.OTHER;
   }
 }

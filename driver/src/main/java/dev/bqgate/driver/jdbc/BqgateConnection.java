@@ -18,7 +18,6 @@ import dev.bqgate.driver.jdbc.statement.ParameterValues;
 import dev.bqgate.driver.jdbc.statement.StatementHost;
 import dev.bqgate.driver.jdbc.support.Misuse;
 import dev.bqgate.driver.jdbc.type.TypeMapping;
-import dev.bqgate.driver.jdbc.type.TypeParser;
 import dev.bqgate.driver.option.Options;
 import dev.bqgate.driver.option.QueryDialect;
 import dev.bqgate.driver.option.Settings;
@@ -99,14 +98,14 @@ public final class BqgateConnection extends ConnectionOverloads {
 
   @Override
   public Array createArrayOf(String elementType, @Nullable Object[] elements) throws SQLException {
-    SqlType.Array type = new SqlType.Array(TypeParser.parse(elementType).unsized());
+    SqlType.Array type = new SqlType.Array(TypeMapping.typeNamed(elementType).unsized());
     return new BqgateArray(type, parts(type, elements), mapping);
   }
 
   /** The type is written in full, such as {@code STRUCT<part STRING, qty INT64>}. */
   @Override
   public Struct createStruct(String typeName, @Nullable Object[] attributes) throws SQLException {
-    if (!(TypeParser.parse(typeName).unsized() instanceof SqlType.Struct type)) {
+    if (!(TypeMapping.typeNamed(typeName).unsized() instanceof SqlType.Struct type)) {
       throw SqlState.INVALID_ARGUMENT.error(typeName + " is not a STRUCT type.");
     }
     return new BqgateStruct(type, parts(type, attributes), mapping);

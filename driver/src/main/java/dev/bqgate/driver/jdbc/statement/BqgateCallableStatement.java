@@ -12,7 +12,6 @@ import dev.bqgate.driver.backend.Request;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.driver.jdbc.support.Misuse;
 import dev.bqgate.driver.jdbc.type.TypeMapping;
-import dev.bqgate.driver.jdbc.type.TypeParser;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -181,7 +180,7 @@ public final class BqgateCallableStatement extends OutValueGetters {
 
   @Override
   public void registerOutParameter(int position, int sqlType, String typeName) throws SQLException {
-    register(position, TypeParser.parse(typeName));
+    register(position, TypeMapping.typeNamed(typeName));
   }
 
   @Override

@@ -8,7 +8,6 @@ import dev.bqgate.driver.api.BigQueryType;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.driver.jdbc.type.SqlTimes;
 import dev.bqgate.driver.jdbc.type.TypeMapping;
-import dev.bqgate.driver.jdbc.type.TypeParser;
 import dev.bqgate.driver.jdbc.type.TypedValue;
 import java.io.IOException;
 import java.io.InputStream;
@@ -122,7 +121,7 @@ abstract class ParameterSetters extends SetterAliases {
       setNull(position, sqlType);
       return;
     }
-    SqlType named = TypeParser.parse(typeName).unsized();
+    SqlType named = TypeMapping.typeNamed(typeName).unsized();
     boolean namesElement = sqlType == Types.ARRAY && named.kind() != TypeKind.ARRAY;
     bind(position, namesElement ? new SqlType.Array(named) : named, null);
   }

@@ -2,11 +2,14 @@ package dev.bqgate.driver.jdbc.type;
 
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TypeKind;
+import dev.bqgate.driver.api.BigQueryType;
 import dev.bqgate.driver.option.Options;
 import dev.bqgate.driver.option.Settings;
 import java.math.BigDecimal;
 import java.sql.Array;
 import java.sql.Date;
+import java.sql.JDBCType;
+import java.sql.SQLException;
 import java.sql.Struct;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -61,6 +64,17 @@ public record TypeMapping(boolean nestedAsJson, int stringLength) {
       case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> SqlType.TIMESTAMP;
       default -> null;
     };
+  }
+
+  /** Reads a GoogleSQL type, or the name of a JDBC type such as VARCHAR. */
+  public static SqlType typeNamed(String name) throws SQLException {
+    for (JDBCType standard : JDBCType.values()) {
+      SqlType type = typeFor(standard.getVendorTypeNumber());
+      if (type != null && standard.name().equalsIgnoreCase(name)) {
+        return type;
+      }
+    }
+    return BigQueryType.of(name).type();
   }
 
   public JdbcType of(SqlType type) {

@@ -1,5 +1,6 @@
 package dev.bqgate.driver.remote.protocol;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bqgate.dialect.type.Field;
@@ -40,6 +41,11 @@ public record Reply<A>(A value, @Nullable Rows rows) {
   /** An exception. One that ended a batch has the counts of the statements before it. */
   private record Failure(
       String message, String state, int vendorCode, @Nullable List<Long> counts) {
+    Failure {
+      requireNonNull(message, "message");
+      requireNonNull(state, "state");
+    }
+
     static Failure of(SQLException e) {
       long[] counts = e instanceof BatchUpdateException batch ? batch.getLargeUpdateCounts() : null;
       return new Failure(

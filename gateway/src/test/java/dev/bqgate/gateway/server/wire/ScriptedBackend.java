@@ -37,6 +37,7 @@ final class ScriptedBackend implements Backend {
   final CountDownLatch cancelled = new CountDownLatch(1);
   final CountDownLatch rowsClosed = new CountDownLatch(1);
   final CountDownLatch closed = new CountDownLatch(1);
+  final CountDownLatch pinged = new CountDownLatch(2);
   volatile Request received;
 
   @Override
@@ -95,7 +96,9 @@ final class ScriptedBackend implements Backend {
   public void rollback() {}
 
   @Override
-  public void ping() {}
+  public void ping() {
+    pinged.countDown();
+  }
 
   @Override
   public void close() {

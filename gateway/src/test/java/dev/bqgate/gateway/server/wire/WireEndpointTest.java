@@ -21,10 +21,12 @@ import dev.bqgate.driver.option.Settings;
 import dev.bqgate.driver.remote.RemoteBackend;
 import dev.bqgate.driver.remote.protocol.Operation;
 import dev.bqgate.driver.remote.protocol.Reply;
+import dev.bqgate.driver.remote.protocol.WireJson;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -37,6 +39,7 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
@@ -259,6 +262,48 @@ class WireEndpointTest {
     }
     backend.rowsClosed.await();
     backend.closed.await();
+  }
+
+  @Test
+  void anIdleDriverKeepsShowingThatItIsAlive() throws Exception {
+    start(Duration.ofMillis(300));
+    try (Backend remote = RemoteBackend.open(settings())) {
+      backend.pinged.await();
+      assertThat(remote.identity().user()).isEqualTo("user");
+    }
+  }
+
+  @Test
+  void aMutatedRequestOrReplyIsReadOrRefusedAsMalformed() throws Exception {
+    Request request =
+        Request.of("SELECT small")
+            .withParameters(
+                List.of(
+                    Parameter.positional(
+                        new SqlType.Array(SqlType.NUMERIC), List.of(BigDecimal.TEN))));
+    Random random = new Random(1);
+    try (RawClient client = rawClient(Duration.ofHours(1))) {
+      client.send(Operation.EXECUTE, 1, request);
+      byte[] reply = client.receiveBody();
+      // The Arrow stream after the JSON has tests of its own.
+      int replyHead = 5 + ByteBuffer.wrap(reply).getInt(1);
+      byte[] call = WireJson.write(request);
+      int refused = 0;
+      for (int round = 0; round < 2000; round++) {
+        byte[] mutated = (round % 2 == 0 ? call : reply).clone();
+        mutated[random.nextInt(round % 2 == 0 ? call.length : replyHead)] = (byte) random.nextInt();
+        try {
+          assertThat(
+                  round % 2 == 0
+                      ? WireJson.read(mutated, Request.class)
+                      : Reply.read(new ByteArrayInputStream(mutated), Operation.Part.class))
+              .isNotNull();
+        } catch (IOException expected) {
+          refused++;
+        }
+      }
+      assertThat(refused).isBetween(1, 1999);
+    }
   }
 
   @Test
