@@ -7,11 +7,13 @@ import dev.bqgate.conformance.support.Child;
 import dev.bqgate.conformance.support.Command;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The driver in JVMs that have their own time zone and no flags that open the JDK. */
+@Tag("heavy")
 class OtherProcessesTest {
   private static final String QUICK_START = "-XX:TieredStopAtLevel=1";
 

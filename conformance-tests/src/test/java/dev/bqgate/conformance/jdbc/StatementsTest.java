@@ -50,6 +50,13 @@ class StatementsTest extends OverEveryAccess {
   }
 
   @Test
+  void askingForGeneratedKeysGivesNone() throws SQLException {
+    String insert = "INSERT INTO " + newTable("id INT64") + " (id) VALUES (1)";
+    assertThat(statement.executeUpdate(insert, Statement.RETURN_GENERATED_KEYS)).isEqualTo(1);
+    assertThat(statement.getGeneratedKeys().next()).isFalse();
+  }
+
+  @Test
   void theWrongExecuteMethodRunsNothing() throws SQLException {
     String table = newTable("id INT64");
 

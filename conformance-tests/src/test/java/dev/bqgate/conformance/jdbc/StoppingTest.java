@@ -47,7 +47,7 @@ class StoppingTest extends OverEveryAccess {
   }
 
   @Test
-  void aQueryTimeoutStopsTheJob() throws Exception {
+  void aQueryTimeoutEndsTheWait() throws Exception {
     statement.setQueryTimeout(1);
     scenario.once(Call.JOB_RUN).hold();
 

@@ -46,6 +46,8 @@ final class Execution {
         throw Misuse.closed("statement");
       }
       return work.run(cancellation);
+    } catch (RuntimeException e) {
+      throw Background.rethrown(e);
     } finally {
       waiting = false;
       finished.complete(true);

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.function.LongSupplier;
 
 /** One driver's connection: its session, its open statements, and the calls that it has made. */
 final class WireConnection implements ConnectionTable.Entry {
@@ -27,13 +28,15 @@ final class WireConnection implements ConnectionTable.Entry {
   }
 
   private final Backend backend;
+  private final LongSupplier replyBytes;
   private final NavigableSet<Long> seen = new TreeSet<>();
   private final NavigableSet<Long> released = new TreeSet<>();
   private final Map<Long, WireStatement> statements = new HashMap<>();
   private volatile boolean mayHaveTransaction;
   private boolean closed;
 
-  WireConnection(Backend backend) {
+  WireConnection(Backend backend, LongSupplier replyBytes) {
+    this.replyBytes = replyBytes;
     this.backend = backend;
   }
 
@@ -125,7 +128,7 @@ final class WireConnection implements ConnectionTable.Entry {
               + MAX_OPEN_STATEMENTS
               + " statements with unread results. Close some.");
     }
-    statements.put(number, new WireStatement());
+    statements.put(number, new WireStatement(replyBytes));
     mayHaveTransaction |= !request.autoCommit();
   }
 

@@ -30,6 +30,9 @@ public final class WireEndpoint implements Endpoint {
   static final int MAX_REQUEST_BYTES =
       (int) Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
 
+  private static final long MAX_REPLY_BYTES = 4 << 20;
+  private static final long HEAP_FOR_REPLIES = Runtime.getRuntime().maxMemory() / 8;
+
   private static final Map<String, Route<?, ?>> ROUTES =
       Stream.<Route<?, ?>>of(
               new Route<>(
@@ -172,8 +175,14 @@ public final class WireEndpoint implements Endpoint {
   private Operation.Opened open(Exchange exchange) throws SQLException {
     Operation.Open asked = question(exchange, Operation.OPEN, Operation.MAX_OPEN_BYTES);
     String id = PasswordHash.randomSecret();
-    connections.add(id, new WireConnection(sessions.open(exchange, asked.properties())));
+    connections.add(
+        id, new WireConnection(sessions.open(exchange, asked.properties()), this::replyBytes));
     return new Operation.Opened(id, pingMillis, MAX_REQUEST_BYTES);
+  }
+
+  /** The calls in progress share a part of the heap, so that many readers cannot exhaust it. */
+  private long replyBytes() {
+    return Math.min(MAX_REPLY_BYTES, HEAP_FOR_REPLIES / Math.max(1, pending.size()));
   }
 
   private static long number(Exchange exchange) throws SQLException {

@@ -18,13 +18,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts one statement's results into replies. Any thread may close it while another serves it. */
 final class WireStatement {
-  /** A reply ends with the batch that passes this size, or that arrives after this time. */
-  private static final long REPLY_BYTES = 4 << 20;
-
+  /** A reply ends with the batch that passes its size, or that arrives after this time. */
   private static final long REPLY_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
   private interface Work<T> {
@@ -32,6 +31,7 @@ final class WireStatement {
   }
 
   private final Cancellation cancellation = new Cancellation();
+  private final LongSupplier replyBytes;
   private volatile boolean busy;
   private volatile boolean closed;
   private volatile @Nullable Results results;
@@ -42,6 +42,10 @@ final class WireStatement {
   // Looking one result ahead saves the client a call that only learns that there is none.
   private volatile @Nullable Result following;
   private @Nullable SQLException followingFailure;
+
+  WireStatement(LongSupplier replyBytes) {
+    this.replyBytes = replyBytes;
+  }
 
   Reply<Part> execute(Backend backend, Request request) throws SQLException {
     return serve(
@@ -143,7 +147,7 @@ final class WireStatement {
     boolean first = rowsSent == 0;
     long deadline = System.nanoTime() + REPLY_NANOS;
     List<Batch> batches = new ArrayList<>();
-    for (long bytes = 0; bytes < REPLY_BYTES; ) {
+    for (long bytes = 0; bytes < replyBytes.getAsLong(); ) {
       Batch batch = open.batches().next();
       if (batch == null) {
         endRows();
