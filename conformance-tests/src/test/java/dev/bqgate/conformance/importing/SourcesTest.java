@@ -211,6 +211,13 @@ class SourcesTest extends ImportFixture {
     assertNothingTemporary();
   }
 
+  @Test
+  void aMistypedBucketLeavesNothingToRemove() throws SQLException {
+    assertThatThrownBy(() -> importTable("export_to_gcs => true, gcs_bucket => 'missing'"))
+        .hasMessageContaining("missing");
+    assertThat(lastRun().get("notes")).isNull();
+  }
+
   static void assertNothingTemporary() {
     Sandbox sandbox = Shared.sandbox();
     assertThat(sandbox.objects().list("sandbox", "connector/")).isEmpty();

@@ -89,6 +89,28 @@ class StateTest {
     }
   }
 
+  /** The script is H2's dump of a state that the first release wrote. It never changes. */
+  @Test
+  void theFirstFormatStaysReadable() throws Exception {
+    String url =
+        "jdbc:h2:" + Home.at(directory).stateDatabase() + ";MODE=PostgreSQL;DATABASE_TO_LOWER=TRUE";
+    try (Connection connection = DriverManager.getConnection(url)) {
+      Tables.update(connection, "RUNSCRIPT FROM 'classpath:/dev/bqgate/gateway/first-state.sql'");
+    }
+
+    try (State state = open(NOW)) {
+      assertThat(state.tables().query("SELECT * FROM runs", RunRecord::read))
+          .singleElement()
+          .extracting("status", "target", "rowsWritten")
+          .containsExactly(RunStatus.SUCCEEDED, "local.orders", 2L);
+      assertThat(state.tables().query("SELECT watermark FROM watermarks", row -> row.getString(1)))
+          .containsExactly("2");
+      assertThat(state.tables().query("SELECT name FROM schedules", row -> row.getString(1)))
+          .containsExactly("nightly");
+      start(state, new Cancellation()).succeed();
+    }
+  }
+
   @Test
   void aNewerFormatIsRefusedUntouched() throws Exception {
     try (State state = open(NOW)) {

@@ -26,6 +26,7 @@ import dev.bqgate.gateway.transfer.incremental.IncrementalArguments;
 import dev.bqgate.gateway.transfer.incremental.Watermark;
 import dev.bqgate.gateway.transfer.incremental.WatermarkKey;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -84,8 +85,11 @@ final class Importer {
       return cancellation.failure();
     }
     String state = Objects.requireNonNullElse(e.getSQLState(), SqlState.INTERNAL.code());
-    // These would tell the client that its own connection is broken.
-    if (state.equals("08006") || state.equals("08003") || state.startsWith("57P")) {
+    // A database that is away may come back, and class 08 would blame the client's own connection.
+    if (e instanceof SQLTransientConnectionException
+        || state.equals("08006")
+        || state.equals("08003")
+        || state.startsWith("57P")) {
       state = SqlState.TRY_AGAIN.code();
     }
     return SqlState.exception(

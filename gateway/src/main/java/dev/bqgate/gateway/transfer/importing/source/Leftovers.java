@@ -5,9 +5,11 @@ import com.google.api.services.bigquery.model.JobReference;
 import dev.bqgate.dialect.type.TableName;
 import dev.bqgate.driver.backend.Background;
 import dev.bqgate.driver.backend.Cancellation;
+import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.driver.bigquery.BigQueryClient;
 import dev.bqgate.driver.bigquery.job.Jobs;
 import dev.bqgate.driver.bigquery.transport.Endpoints;
+import dev.bqgate.driver.bigquery.transport.ServiceError;
 import dev.bqgate.driver.option.Service;
 import dev.bqgate.driver.option.Settings;
 import dev.bqgate.gateway.access.Callers;
@@ -128,17 +130,20 @@ public final class Leftovers {
     // A cancelled run tidies up too.
     Cancellation never = new Cancellation();
     Optional<Job> job = client.jobs().find(entry.job(), never);
-    if (job.isPresent() && !Jobs.isDone(job.get())) {
-      client.jobs().cancel(entry.job());
-      client.jobs().awaitEnd(job.get(), never);
-    }
-    if (job.isPresent() && ObjectName.isUri(entry.name())) {
-      new CloudStorage(client, never).deleteAll(ObjectName.parse(entry.name()));
-    } else if (job.isPresent()) {
-      TableName table = TableName.parse(entry.name(), "", null);
-      client
-          .rest()
-          .find(api -> api.tables().delete(table.project(), table.dataset(), table.table()), never);
+    if (job.isPresent()) {
+      if (!Jobs.isDone(job.get())) {
+        client.jobs().cancel(entry.job());
+      }
+      boolean failed = Jobs.failure(client.jobs().awaitEnd(job.get(), never)).isPresent();
+      try {
+        delete(entry.name(), never);
+      } catch (SQLException e) {
+        // A job that failed where the account has no rights has left nothing there.
+        if (!ServiceError.hasReason(e, "notFound")
+            && !(failed && SqlState.ACCESS_DENIED.matches(e))) {
+          throw e;
+        }
+      }
     }
     state
         .tables()
@@ -146,5 +151,18 @@ public final class Leftovers {
             "DELETE FROM import_leftovers WHERE run_id = ? AND name = ?",
             entry.runId(),
             entry.name());
+  }
+
+  private void delete(String name, Cancellation cancellation) throws SQLException {
+    if (ObjectName.isUri(name)) {
+      new CloudStorage(client, cancellation).deleteAll(ObjectName.parse(name));
+    } else {
+      TableName table = TableName.parse(name, "", null);
+      client
+          .rest()
+          .call(
+              api -> api.tables().delete(table.project(), table.dataset(), table.table()),
+              cancellation);
+    }
   }
 }

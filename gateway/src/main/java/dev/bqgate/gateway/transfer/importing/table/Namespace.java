@@ -93,6 +93,9 @@ final class Namespace {
 
   void createIfMissing(Statements statements) throws SQLException {
     String schema = name;
+    if ("information_schema".equalsIgnoreCase(schema)) {
+      throw SqlState.INVALID_ARGUMENT.error("The schema " + schema + " is the database's own.");
+    }
     if (!isDefault && schema != null) {
       dialect.requireFits(schema, dialect.metadata.getMaxSchemaNameLength(), "schema");
       statements.createShared(
