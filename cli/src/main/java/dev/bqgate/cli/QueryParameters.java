@@ -1,18 +1,14 @@
 package dev.bqgate.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.bqgate.dialect.syntax.parser.GoogleSql;
-import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TypeKind;
 import dev.bqgate.dialect.type.ValueText;
 import dev.bqgate.driver.backend.Backend;
-import dev.bqgate.driver.backend.Description;
 import dev.bqgate.driver.backend.Parameter;
 import dev.bqgate.driver.backend.Request;
 import dev.bqgate.driver.backend.SqlState;
@@ -26,21 +22,27 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Named query parameters from the command line. */
 final class QueryParameters {
-  private static final Pattern NUMBER_OR_BOOL =
-      Pattern.compile("(?i)[-+]?[\\d.]+(e[-+]?\\d+)?|true|false");
+  /** A number with a leading zero is a code, and stays text. */
+  private static final Map<SqlType, String> LOOKS =
+      Map.of(
+          SqlType.INT64,
+          "-?(0|[1-9]\\d{0,17})",
+          SqlType.NUMERIC,
+          "-?(0|[1-9]\\d{0,28})\\.\\d{1,9}",
+          SqlType.BOOL,
+          "true|false");
 
   @Option(
       names = "--param",
       paramLabel = "NAME[:TYPE]=VALUE",
       description =
-          "A value for @NAME. Without a type it is a STRING, unless the statement needs another. An ARRAY or STRUCT is written as JSON.")
+          "A value for @NAME. Without a type it is a STRING, unless the statement needs a number or a BOOL. An ARRAY or STRUCT is written as JSON.")
   private Map<String, String> values = new LinkedHashMap<>();
 
   @Option(
@@ -67,33 +69,30 @@ final class QueryParameters {
     }
     Request asStrings =
         request.withParameters(Stream.concat(typed.stream(), untyped.stream()).toList());
+    Request byLooks =
+        request.withParameters(
+            Stream.concat(typed.stream(), untyped.stream().map(QueryParameters::byLooks)).toList());
     // BigQuery converts a string to a date or a time by itself, but not to a number or a BOOL.
-    if (untyped.stream()
-            .noneMatch(
-                parameter -> NUMBER_OR_BOOL.matcher(String.valueOf(parameter.value())).matches())
-        || describe(asStrings, backend) != null) {
-      return asStrings;
-    }
-    Description inferred = describe(request.withParameters(typed), backend);
-    List<Field> expected = inferred == null ? List.of() : inferred.parameters();
-    for (Parameter parameter : untyped) {
-      String name = requireNonNull(parameter.name());
-      int index = Field.indexOf(expected, name);
-      typed.add(
-          index < 0
-              ? parameter
-              : parse(name, () -> expected.get(index).type(), String.valueOf(parameter.value())));
-    }
-    return request.withParameters(typed);
+    return byLooks.equals(asStrings) || isValid(asStrings, backend) ? asStrings : byLooks;
   }
 
-  /** Null if the statement is not valid; running it will then say why. */
-  private static @Nullable Description describe(Request request, Backend backend)
-      throws SQLException {
+  private static Parameter byLooks(Parameter untyped) {
+    String text = String.valueOf(untyped.value());
+    return LOOKS.entrySet().stream()
+        .filter(look -> text.matches(look.getValue()))
+        .map(
+            look ->
+                new Parameter(untyped.name(), look.getKey(), ValueText.parse(look.getKey(), text)))
+        .findAny()
+        .orElse(untyped);
+  }
+
+  private static boolean isValid(Request request, Backend backend) throws SQLException {
     try {
-      return backend.describe(request);
+      backend.describe(request);
+      return true;
     } catch (SQLSyntaxErrorException | SQLDataException e) {
-      return null;
+      return false;
     }
   }
 
