@@ -2,6 +2,7 @@ package dev.bqgate.conformance.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bqgate.conformance.support.Shared;
 import dev.bqgate.sandbox.fault.Call;
 import java.sql.SQLException;
 import java.util.Map;
@@ -184,6 +185,46 @@ class ExportModesTest extends WriteFixture {
     }
     assertFails("export_table", TABLES + ", table_action => 'recreate'")
         .hasMessageContaining("policy tags");
+  }
+
+  @Test
+  void noWayOfReplacingRowsDropsARowAccessPolicy() throws Exception {
+    sourceAndTarget();
+    putObject("a.csv", "id\n5\n");
+    execute(
+        "CREATE ROW ACCESS POLICY mine ON $.t GRANT TO ('allAuthenticatedUsers') FILTER USING (TRUE)");
+
+    assertFails("export_table", TABLES + ", table_action => 'recreate'")
+        .hasMessageContaining("row access policies");
+    export(", table_action => 'replace'");
+    call(
+        "load_files",
+        "source => 'gs://sandbox/$/a.csv', target => '$.t', write_disposition => 'WRITE_TRUNCATE'");
+    call(
+        "transfer",
+        "source => 'gs://sandbox/$/a.csv', target => '$.t', write_disposition => 'MIRROR'");
+
+    assertThat(rest("GET", "/tables/t/rowAccessPolicies", "").get("rowAccessPolicies")).hasSize(1);
+    assertThat(rows()).containsExactly("5|null|null");
+  }
+
+  @Test
+  void jobsAndStagingGoWhereTheyAreSent() throws Exception {
+    sourceAndTarget();
+    String elsewhere = Shared.newDataset();
+    scenario.clearLog();
+
+    export(
+        ", job_project => 'payer', staging_dataset => '"
+            + elsewhere
+            + "', job_labels => '{\"team\": \"sales\"}'");
+
+    assertThat(scenario.requests(Call.JOBS_UPLOAD, Call.JOBS_INSERT))
+        .hasSize(2)
+        .allMatch(
+            job ->
+                job.path().contains("/payer/") && job.contains("sales") && job.contains(elsewhere));
+    assertThat(rows()).hasSize(4);
   }
 
   @Test

@@ -158,6 +158,26 @@ class PostgresExportTest extends WriteFixture {
   }
 
   @Test
+  void rowsBeforeTheWatermarkNeverLeaveTheDatabase() throws Exception {
+    postgres(
+        "CREATE TABLE $source (ts timestamptz, n numeric)",
+        "INSERT INTO $source VALUES ('2024-01-01Z', 1), ('2024-01-02Z', 2)");
+    String export =
+        "source => 'pg."
+            + dataset
+            + "', target => '$.t', incremental_columns => 'ts', lookback => '1h'";
+    call("export_table", export);
+    // Reading the first row again would fail the run.
+    postgres(
+        "UPDATE $source SET n = 'NaN' WHERE n = 1",
+        "INSERT INTO $source VALUES ('2024-01-01 23:30Z', 3)");
+
+    call("export_table", export);
+
+    assertThat(rows("SELECT n FROM $.t")).containsExactly("1", "2", "3");
+  }
+
+  @Test
   void theSourceQueryCannotChangeTheDatabase() throws Exception {
     postgres("CREATE TABLE $source AS SELECT 1 AS id");
 

@@ -1,10 +1,19 @@
 package dev.bqgate.conformance.write;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.sun.net.httpserver.HttpServer;
+import dev.bqgate.conformance.support.Shared;
+import dev.bqgate.conformance.support.Sql;
+import dev.bqgate.conformance.support.TestGateway;
 import dev.bqgate.sandbox.Sandbox;
 import dev.bqgate.sandbox.fault.Call;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -135,7 +144,7 @@ class TransferTest extends WriteFixture {
   void aFileThatCouldNotBeDeletedIsNotLoadedAgain(String disposition) throws Exception {
     putObject("a.csv", "1\n");
     putObject("b.csv", "2\n");
-    scenario.once(Call.OBJECTS_DELETE).deny("storage.objects.delete");
+    scenario.once(Call.OBJECTS_DELETE).containing("a.csv").deny("storage.objects.delete");
     String more = DELETING + ", write_disposition => '" + disposition + "'";
 
     assertThat(transfer(more).get("notes")).contains("could not be deleted: 1");
@@ -218,10 +227,54 @@ class TransferTest extends WriteFixture {
   }
 
   @Test
+  void actsAsAServiceAccountThatTheConfigurationAllows() throws Exception {
+    putObject("a.csv", "1\n");
+    HttpServer iam =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    iam.createContext(
+        "/v1/projects/-/serviceAccounts/loader@sandbox.iam.example:generateAccessToken",
+        exchange -> {
+          exchange.sendResponseHeaders(200, 0);
+          exchange
+              .getResponseBody()
+              .write(
+                  "{\"accessToken\": \"loader-token\", \"expireTime\": \"2100-01-01T00:00:00Z\"}"
+                      .getBytes(UTF_8));
+          exchange.close();
+        });
+    iam.start();
+    String url =
+        Shared.embeddedUrl(TestGateway.newHome("service_accounts: [loader@sandbox.iam.example]"))
+            .replace(
+                "EndpointOverrides=",
+                "EndpointOverrides=IAM=http://127.0.0.1:" + iam.getAddress().getPort() + ",");
+    scenario.clearLog();
+    try (Connection allowing = DriverManager.getConnection(url)) {
+      Sql.row(
+          allowing,
+          expand(
+              "CALL bqgate.transfer("
+                  + CSV_FILES
+                  + ", service_account_name => 'loader@sandbox.iam.example')"));
+    } finally {
+      iam.stop(0);
+    }
+
+    assertThat(
+            scenario.requests(
+                Call.OBJECTS_LIST,
+                Call.OBJECTS_DOWNLOAD,
+                Call.JOBS_UPLOAD,
+                Call.JOBS_INSERT,
+                Call.TABLES_DELETE))
+        .isNotEmpty()
+        .allMatch(request -> request.headers().containsValue("Bearer loader-token"));
+    assertThat(rows()).containsExactly("1");
+  }
+
+  @Test
   void onlyConfiguredServiceAccountsCanBeUsed() {
-    assertFails(
-            "transfer",
-            CSV_FILES + ", service_account_name => 'loader@sandbox.iam.gserviceaccount.com'")
+    assertFails("transfer", CSV_FILES + ", service_account_name => 'loader@sandbox.iam.example'")
         .hasMessageContaining("service_accounts");
   }
 

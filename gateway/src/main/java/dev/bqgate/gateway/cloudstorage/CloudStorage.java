@@ -11,6 +11,7 @@ import dev.bqgate.driver.bigquery.BigQueryClient;
 import dev.bqgate.driver.bigquery.transport.Rest;
 import dev.bqgate.driver.bigquery.transport.ServiceError;
 import dev.bqgate.driver.option.Service;
+import java.io.IOException;
 import java.io.InputStream;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -94,6 +95,17 @@ public final class CloudStorage {
    */
   public InputStream open(StoredObject object) {
     return new Download(api, rest.retries(), object, cancellation);
+  }
+
+  /** The whole of a small object. */
+  public byte[] read(StoredObject object) throws SQLException {
+    try (InputStream in = open(object)) {
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw e.getCause() instanceof SQLException cause
+          ? cause
+          : ServiceError.from(e).toSqlException();
+    }
   }
 
   /** Writes an object, which appears only if the content is produced to its end. */

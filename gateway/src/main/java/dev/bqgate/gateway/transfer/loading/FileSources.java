@@ -89,9 +89,7 @@ public final class FileSources {
     InputStream stream = standardInput;
     if (ObjectName.isUri(source)) {
       CloudStorage storage = cloud.run();
-      return storage.match(new ObjectPattern(ObjectName.parse(source))).stream()
-          .map(object -> InputFile.of(storage, object))
-          .toList();
+      return InputFile.of(storage, storage.match(new ObjectPattern(ObjectName.parse(source))));
     } else if (stream != null && source.equals("-")) {
       return List.of(InputFile.once(InputFile.STANDARD_INPUT, () -> stream));
     }

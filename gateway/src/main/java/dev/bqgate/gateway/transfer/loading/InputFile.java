@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 
 /**
  * A file, an object or a stream to load.
@@ -40,8 +42,11 @@ public record InputFile(String name, Opener opener) {
         });
   }
 
-  public static InputFile of(CloudStorage storage, StoredObject object) {
-    return new InputFile(object.name().toString(), () -> storage.open(object));
+  public static List<InputFile> of(CloudStorage storage, List<StoredObject> objects) {
+    ReadAhead downloads = new ReadAhead(storage, objects);
+    return IntStream.range(0, objects.size())
+        .mapToObj(i -> new InputFile(objects.get(i).name().toString(), () -> downloads.open(i)))
+        .toList();
   }
 
   public boolean isStandardInput() {

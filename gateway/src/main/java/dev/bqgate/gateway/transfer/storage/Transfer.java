@@ -5,6 +5,8 @@ import static dev.bqgate.gateway.transfer.storage.TransferArguments.FILE_FORMAT;
 import static dev.bqgate.gateway.transfer.storage.TransferArguments.RELOAD;
 import static dev.bqgate.gateway.transfer.storage.TransferArguments.WRITE_DISPOSITION;
 
+import com.google.common.collect.Lists;
+import dev.bqgate.driver.backend.Background;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.gateway.cloudstorage.CloudStorage;
 import dev.bqgate.gateway.cloudstorage.ObjectPattern;
@@ -24,16 +26,17 @@ import dev.bqgate.gateway.transfer.staging.Target;
 import dev.bqgate.gateway.transfer.staging.WriteContext;
 import dev.bqgate.gateway.transfer.storage.TransferArguments.Disposition;
 import java.sql.SQLException;
-import java.sql.SQLTransientException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a transfer. Its caller holds the target's lock. */
 final class Transfer {
   private static final int ATTEMPTS = 3;
+  private static final int DELETES_AT_ONCE = 16;
 
   private final Arguments arguments;
   private final WriteContext context;
@@ -124,7 +127,7 @@ final class Transfer {
   }
 
   private Rejections load(List<StoredObject> objects) throws SQLException {
-    List<InputFile> files = objects.stream().map(object -> InputFile.of(storage, object)).toList();
+    List<InputFile> files = InputFile.of(storage, objects);
     FileFormat format =
         arguments.isGiven(FILE_FORMAT)
             ? arguments.get(FILE_FORMAT)
@@ -189,20 +192,30 @@ final class Transfer {
     deleteFiles();
   }
 
+  private CompletableFuture<String> startDelete(StoredObject object) {
+    return Background.start(
+        () -> {
+          storage.delete(object);
+          return object.name().toString();
+        });
+  }
+
   /** The rows are committed, so a failure here is only noted. The next run tries again. */
   private void deleteFiles() {
     run.setProgress("deleting files");
     List<String> deleted = new ArrayList<>();
     String firstFailure = null;
-    for (StoredObject object : toDelete) {
-      try {
-        storage.delete(object);
-        deleted.add(object.name().toString());
-      } catch (SQLException e) {
-        firstFailure = firstFailure == null ? e.getMessage() : firstFailure;
-        if (e instanceof SQLTransientException || context.cancellation().isCancelled()) {
-          break;
+    for (List<StoredObject> some : Lists.partition(toDelete, DELETES_AT_ONCE)) {
+      int before = deleted.size();
+      for (CompletableFuture<String> delete : some.stream().map(this::startDelete).toList()) {
+        try {
+          deleted.add(Background.await(delete, context.cancellation()));
+        } catch (SQLException e) {
+          firstFailure = firstFailure == null ? e.getMessage() : firstFailure;
         }
+      }
+      if (deleted.size() == before) {
+        break;
       }
     }
     if (firstFailure != null) {

@@ -11,7 +11,6 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.zip.Deflater;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
@@ -23,13 +22,16 @@ import org.apache.avro.io.Encoder;
 final class AvroFile implements RowFile {
   private static final int BLOCK_BYTES = 1 << 20;
 
+  /** Deflate, even at its fastest, is slower than PostgreSQL gives rows. */
+  private static final int FASTEST_LEVEL = 1;
+
   private final Field[] fields;
   private final DataFileWriter<Batch> file = new DataFileWriter<>(new RowWriter());
   private int row;
 
   AvroFile(List<Field> fields, OutputStream out) throws IOException {
     this.fields = fields.toArray(Field[]::new);
-    file.setCodec(CodecFactory.deflateCodec(Deflater.BEST_SPEED))
+    file.setCodec(CodecFactory.zstandardCodec(FASTEST_LEVEL))
         .setSyncInterval(BLOCK_BYTES)
         .create(record("row", fields), out);
   }
