@@ -14,6 +14,8 @@ import dev.bqgate.dialect.syntax.Literals;
 import dev.bqgate.dialect.type.Interval;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.sandbox.engine.function.Casts;
+import dev.bqgate.sandbox.fault.ApiException;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -43,27 +45,57 @@ class SandboxOnOracleTest {
 
   @Test
   void functionsGiveGooglesAnswersOnEdgeValues() throws Exception {
+    List<Oracle.Verdict> verdicts = Oracle.run(expressionQueries());
+
+    assertThat(verdicts).allMatch(Oracle.Verdict::ok);
+    assertAgreement(verdicts);
+  }
+
+  @Test
+  void queriesAreTypedAnsweredAndRefusedAlike() throws Exception {
+    assertAgreement(Oracle.run(lines("queries.txt")));
+  }
+
+  private static void assertAgreement(List<Oracle.Verdict> verdicts) throws IOException {
     List<String> misses = new ArrayList<>();
-    for (Oracle.Verdict verdict : Oracle.run(queries())) {
-      if (!verdict.ok()) {
-        misses.add("%.80s: %s".formatted(verdict.script(), verdict.message()));
-        continue;
-      }
-      List<List<Object>> rows = Shared.sandbox().query(verdict.script());
-      assertThat(rows).hasSize(verdict.output().size() - 1);
-      for (int row = 0; row < rows.size(); row++) {
-        JsonNode expected = JSON.readTree(verdict.output().get(row + 1));
-        for (int column = 0; column < expected.size(); column++) {
-          Object actual = rows.get(row).get(column);
-          if (!same(expected.get(column), actual)) {
-            misses.add(
-                "%.60s: column %d is %s, not %s, in %s"
-                    .formatted(verdict.script(), column, actual, expected.get(column), expected));
-          }
+    for (Oracle.Verdict verdict : verdicts) {
+      differences(verdict)
+          .forEach(miss -> misses.add("%.110s: %s".formatted(verdict.script(), miss)));
+    }
+    assertThat(misses).withFailMessage(() -> String.join("\n", misses)).isEmpty();
+  }
+
+  private static List<String> differences(Oracle.Verdict verdict) throws IOException {
+    List<List<Object>> rows;
+    try {
+      rows = Shared.sandbox().query(verdict.script());
+    } catch (ApiException e) {
+      return e.status() == 400 && verdict.status().equals("invalid")
+          ? List.of()
+          : List.of(e.getMessage() + ", not " + verdict.output());
+    }
+    if (!verdict.ok() || rows.size() != verdict.output().size() - 1) {
+      return List.of(rows + ", not " + verdict.output() + verdict.message());
+    }
+    List<String> differences = new ArrayList<>();
+    for (int row = 0; row < rows.size(); row++) {
+      JsonNode expected = JSON.readTree(verdict.output().get(row + 1));
+      for (int column = 0; column < expected.size(); column++) {
+        Object actual = rows.get(row).get(column);
+        if (!same(expected.get(column), actual)) {
+          differences.add(
+              "column %d is %s, not %s, in %s"
+                  .formatted(column, actual, expected.get(column), expected));
         }
       }
     }
-    assertThat(misses).withFailMessage(() -> String.join("\n", misses)).isEmpty();
+    return differences;
+  }
+
+  private static List<String> lines(String resource) throws IOException {
+    return Resources.readLines(SandboxOnOracleTest.class.getResource(resource), UTF_8).stream()
+        .filter(line -> !line.startsWith("--"))
+        .toList();
   }
 
   @Test
@@ -103,14 +135,13 @@ class SandboxOnOracleTest {
   }
 
   /** Each query gives its inputs, and then its expressions. */
-  private static List<String> queries() throws Exception {
+  private static List<String> expressionQueries() throws Exception {
     Map<String, String> lists = new HashMap<>();
     List<String> queries = new ArrayList<>();
-    for (String line :
-        Resources.readLines(SandboxOnOracleTest.class.getResource("expressions.txt"), UTF_8)) {
+    for (String line : lines("expressions.txt")) {
       if (line.matches("\\$\\w+ = \\[.*")) {
         lists.put(line.substring(1, line.indexOf(' ')), line.substring(line.indexOf('[')));
-      } else if (!line.startsWith("--")) {
+      } else {
         List<String> names =
             VARIABLE.matcher(line).results().map(found -> found.group(1)).distinct().toList();
         queries.add(
@@ -143,10 +174,11 @@ class SandboxOnOracleTest {
     if (actual instanceof Double real) {
       // Math libraries differ in their last digits.
       double wanted = (Double) Casts.parse(SqlType.FLOAT64, text);
-      return real.equals(wanted) || Math.abs(real - wanted) <= 4 * Math.ulp(wanted);
+      return (real.equals(wanted) && !Double.isFinite(real))
+          || (expected.isDouble() && Math.abs(real - wanted) <= 4 * Math.ulp(wanted));
     }
     if (actual instanceof BigDecimal decimal) {
-      return decimal.compareTo(new BigDecimal(text)) == 0;
+      return expected.isTextual() && decimal.compareTo(new BigDecimal(text)) == 0;
     }
     if (actual instanceof byte[] bytes) {
       return Arrays.equals(bytes, Base64.getDecoder().decode(text));

@@ -62,10 +62,14 @@ class TpchOnSandboxTest {
         TpchTable.class.getResource("queries/q" + number + "." + extension), UTF_8);
   }
 
-  /** GoogleSQL has no column list after an alias, and its plain fractions are FLOAT64. */
+  /**
+   * GoogleSQL has no column list after an alias, its views need full names, and its plain fractions
+   * are FLOAT64.
+   */
   private static String inGoogleSql(String sql) {
     return sql.replace(" (c_custkey, c_count)", "")
         .replace("count(o_orderkey)", "count(o_orderkey) AS c_count")
+        .replaceFirst("(?s)(CREATE OR REPLACE VIEW.*?)lineitem", "$1" + dataset + ".lineitem")
         .replaceAll("(?i)(?:decimal ')?(\\d+\\.\\d+)'?", "NUMERIC '$1'");
   }
 

@@ -179,6 +179,7 @@ final class Ddl {
   }
 
   Outcome create(Statement.CreateExternalTable create) {
+    TableName name = job.qualify(create.name());
     ObjectNode definition = options.apply(withColumns(create.columns()), create.options());
     definition
         .withObjectProperty("externalDataConfiguration")
@@ -186,16 +187,19 @@ final class Ddl {
     return createTable(
         create,
         create.mode(),
-        job.qualify(create.name()),
-        definitions.withDerivedSchema(definition),
+        name,
+        definitions.withDerivedSchema(name, definition),
         new Outcome("CREATE_EXTERNAL_TABLE"),
         definitions::noRows);
   }
 
   Outcome create(Statement.CreateView create) {
+    TableName name = job.qualify(create.name());
     ObjectNode definition =
         object()
-            .set("schema", Schemas.json(definitions.viewFields(create.query(), create.columns())));
+            .set(
+                "schema",
+                Schemas.json(definitions.viewFields(name, create.query(), create.columns())));
     ObjectNode view =
         definition
             .putObject(create.materialized() ? "materializedView" : "view")
@@ -207,7 +211,7 @@ final class Ddl {
     return createTable(
         create,
         create.mode(),
-        job.qualify(create.name()),
+        name,
         options.apply(definition, create.options()),
         new Outcome(create.materialized() ? "CREATE_MATERIALIZED_VIEW" : "CREATE_VIEW"),
         definitions::noRows);

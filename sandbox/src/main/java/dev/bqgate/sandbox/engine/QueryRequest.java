@@ -36,7 +36,7 @@ public final class QueryRequest {
     return this;
   }
 
-  public QueryRequest withDefaultDataset(String datasetProject, String dataset) {
+  public QueryRequest withDefaultDataset(String datasetProject, @Nullable String dataset) {
     defaultProject = datasetProject;
     defaultDataset = dataset;
     return this;

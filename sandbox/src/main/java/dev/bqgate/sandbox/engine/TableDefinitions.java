@@ -30,7 +30,7 @@ final class TableDefinitions {
   }
 
   Table create(TableName name, ObjectNode resource) {
-    ObjectNode definition = catalog.define(name, withDerivedSchema(resource.deepCopy()));
+    ObjectNode definition = catalog.define(name, withDerivedSchema(name, resource.deepCopy()));
     return catalog.exclusively(
         () -> {
           if (catalog.findTable(name).isPresent()) {
@@ -49,7 +49,7 @@ final class TableDefinitions {
           changed.putIfAbsent("schema", old.definition().get("schema"));
           boolean sameQuery = Table.viewQuery(changed).equals(Table.viewQuery(old.definition()));
           ObjectNode definition =
-              Catalog.check(name, sameQuery ? changed : withDerivedSchema(changed));
+              Catalog.check(name, sameQuery ? changed : withDerivedSchema(name, changed));
           List<Field> fields = Schemas.fields(definition.path("schema"));
           if (old.isStored()) {
             Schemas.checkUpdate(old.fields(), fields);
@@ -78,11 +78,11 @@ final class TableDefinitions {
   }
 
   /** Adds the schema of a GoogleSQL view, or of an external table that has none. */
-  ObjectNode withDerivedSchema(ObjectNode definition) {
+  ObjectNode withDerivedSchema(TableName name, ObjectNode definition) {
     Optional<String> query = Table.viewQuery(definition);
     if (query.isPresent() && !Table.isLegacyView(definition)) {
       definition.set(
-          "schema", Schemas.json(viewFields(GoogleSql.parseQuery(query.get()), List.of())));
+          "schema", Schemas.json(viewFields(name, GoogleSql.parseQuery(query.get()), List.of())));
     } else if (definition.get("externalDataConfiguration") instanceof ObjectNode external
         && definition.path("schema").path("fields").isEmpty()) {
       definition.set(
@@ -94,8 +94,9 @@ final class TableDefinitions {
     return definition;
   }
 
-  List<Field> viewFields(Query query, List<String> names) {
-    Compiler.Plan plan = job.newCompiler().plan(query);
+  List<Field> viewFields(TableName view, Query query, List<String> names) {
+    Compiler compiler = job.newCompiler();
+    Compiler.Plan plan = compiler.inView(view, () -> compiler.plan(query));
     job.backing.database().validate(plan.sql());
     if (!names.isEmpty() && names.size() != plan.fields().size()) {
       throw invalidQuery(

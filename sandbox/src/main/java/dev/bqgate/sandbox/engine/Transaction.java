@@ -116,10 +116,11 @@ final class Transaction {
   /** Applies a change on top of what others committed meanwhile, which may only be appends. */
   private Change rebase(Change change, Table current) {
     Table base = change.base();
-    if (!current.created().equals(base.created())) {
+    List<Field> fields = current.stored().fields();
+    if (!current.created().equals(base.created())
+        || base.fields().stream().anyMatch(field -> Field.indexOf(fields, field.name()) < 0)) {
       throw conflict(current.name());
     }
-    List<Field> fields = current.stored().fields();
     Rows appended = change.appended().as(fields).stored();
     if (current.modified().equals(base.modified())) {
       return change;

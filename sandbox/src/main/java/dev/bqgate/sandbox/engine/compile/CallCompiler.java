@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles function calls: built-in, aggregate, analytic and the user's own. */
@@ -48,6 +49,16 @@ final class CallCompiler {
           "NTH_VALUE",
           "FIRST_VALUE",
           "LAST_VALUE");
+
+  private static final Set<String> COLLECTING =
+      Set.of("ARRAY_AGG", "ARRAY_CONCAT_AGG", "STRING_AGG");
+  private static final Pattern HANDLES_NULLS =
+      Pattern.compile("ARRAY_AGG|APPROX_QUANTILES|\\w+_VALUE|PERCENTILE_\\w+");
+  private static final Pattern TAKES_NO_FRAME =
+      Pattern.compile("\\w*RANK|ROW_NUMBER|CUME_DIST|NTILE|LAG|LEAD|PERCENTILE_\\w+");
+  private static final Pattern PART =
+      Pattern.compile(
+          "(MICRO|MILLI)?SECOND|MINUTE|HOUR|DAY(OFWEEK|OFYEAR)?|(ISO)?(WEEK|YEAR)|MONTH|QUARTER|DATE|TIME|DATETIME|(SUN|MON|TUES|WEDNES|THURS|FRI|SATUR)DAY|NFK?[CD]");
 
   private final Compiler compiler;
   private final Scope scope;
@@ -121,6 +132,9 @@ final class CallCompiler {
           && named.name().equalsIgnoreCase("wide_number_mode")) {
         arguments.add(compiler.expression(named.value(), in));
       } else if (Builtins.LIBRARY.takesPartAt(name, arguments.size())) {
+        if (name.matches("\\w+_(ADD|SUB|ARRAY)")) {
+          throw invalidQuery(argument, "Expected INTERVAL expression");
+        }
         arguments.add(part(argument));
       } else if (argument instanceof Expression.IntervalValue step
           && step.toUnit() == null
@@ -143,7 +157,9 @@ final class CallCompiler {
           SqlType.STRING,
           Ascii.toUpperCase(call.name()) + "(" + part(call.arguments().get(0)).value() + ")");
     }
-    if (expression instanceof Expression.Path path && path.parts().size() == 1) {
+    if (expression instanceof Expression.Path path
+        && path.parts().size() == 1
+        && PART.matcher(Ascii.toUpperCase(path.parts().get(0))).matches()) {
       return Typed.constant(SqlType.STRING, Ascii.toUpperCase(path.parts().get(0)));
     }
     throw invalidQuery(expression, "A valid date part name is required");
@@ -161,6 +177,7 @@ final class CallCompiler {
     if (over == null && !arguments.isEmpty()) {
       arguments.set(0, anchored(arguments.get(0)));
     }
+    checkModifiers(call, name, arguments, inner);
     String function = name;
     Expression extreme = given.havingMax() != null ? given.havingMax() : given.havingMin();
     if (extreme != null) {
@@ -170,9 +187,7 @@ final class CallCompiler {
       function = given.havingMax() != null ? "MAX_BY" : "MIN_BY";
       arguments.add(compiler.expression(extreme, inner));
     }
-    if (given.distinct() && !arguments.isEmpty()) {
-      Comparisons.requireGroupable(arguments.get(0).type(), name + "(DISTINCT)");
-    }
+
     if (name.equals("ARRAY_AGG") && arguments.size() == 1) {
       ExpressionCompiler.arrayOf(arguments.get(0).type());
     }
@@ -184,9 +199,37 @@ final class CallCompiler {
             given.nulls(),
             order(given.orderBy(), inner, given.distinct()),
             limit,
-            over == null ? "" : window(name, over, inner));
+            over == null ? "" : window(name, given.distinct(), over, inner));
     scope.clause().note(call, inner.clause().hasAggregate, false);
     return Builtins.LIBRARY.call(function, arguments, modifiers, compiler.conversions);
+  }
+
+  /** Refuses the modifiers that DuckDB would take and BigQuery does not. */
+  private void checkModifiers(Expression.Call call, String name, List<Typed> arguments, Scope in) {
+    Expression.Modifiers given = call.modifiers();
+    if ((!given.orderBy().isEmpty() || given.limit() != null)
+        && (call.over() != null || !COLLECTING.contains(name))) {
+      throw invalidQuery(name + " does not support ORDER BY or LIMIT in its arguments here");
+    }
+    if (given.nulls() != Expression.NullHandling.UNSPECIFIED
+        && !HANDLES_NULLS.matcher(name).matches()) {
+      throw invalidQuery("IGNORE NULLS and RESPECT NULLS are not allowed for " + name);
+    }
+    if (name.equals("STRING_AGG")
+        && arguments.size() > 1
+        && arguments.get(1).value() == null
+        && !(arguments.get(1).form() instanceof Typed.Undeclared)) {
+      throw invalidQuery(
+          "Argument 2 to STRING_AGG must be a literal or parameter that is not NULL");
+    }
+    if (given.distinct() && !arguments.isEmpty()) {
+      Comparisons.requireGroupable(arguments.get(0).type(), name + "(DISTINCT)");
+      if (given.orderBy().stream()
+          .anyMatch(
+              key -> !compiler.expression(key.value(), in).sql().equals(arguments.get(0).sql()))) {
+        throw invalidQuery("An aggregate with DISTINCT can only ORDER BY its argument");
+      }
+    }
   }
 
   /**
@@ -216,10 +259,18 @@ final class CallCompiler {
             .collect(joining(", ", " ORDER BY ", ""));
   }
 
-  private String window(String function, Window over, Scope in) {
+  private String window(String function, boolean distinct, Window over, Scope in) {
     Window window = resolve(over, scope.windows());
     if (window.orderBy().isEmpty() && RANKING.contains(function)) {
       throw invalidQuery(over, "Window ORDER BY is required for analytic function " + function);
+    }
+    if ((distinct && !window.orderBy().isEmpty())
+        || (window.frame() != null && TAKES_NO_FRAME.matcher(function).matches())) {
+      throw invalidQuery(
+          over,
+          distinct
+              ? "Window ORDER BY is not allowed if DISTINCT is specified"
+              : "Window framing clause is not allowed for analytic function " + function);
     }
     List<String> keys = new ArrayList<>();
     for (Expression expression : window.partitionBy()) {

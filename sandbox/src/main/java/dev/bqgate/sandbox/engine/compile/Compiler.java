@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.bqgate.dialect.syntax.tree.Expression;
 import dev.bqgate.dialect.syntax.tree.Node;
+import dev.bqgate.dialect.syntax.tree.ObjectName;
 import dev.bqgate.dialect.syntax.tree.Query;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.dialect.type.TableName;
 import dev.bqgate.sandbox.engine.function.CallSite;
 import dev.bqgate.sandbox.engine.function.Comparisons;
 import dev.bqgate.sandbox.engine.function.Conversions;
@@ -18,9 +20,11 @@ import dev.bqgate.sandbox.engine.store.Database;
 import dev.bqgate.sandbox.engine.store.JavaFunctions;
 import dev.bqgate.sandbox.engine.store.RowCursor;
 import dev.bqgate.sandbox.engine.store.Rows;
+import dev.bqgate.sandbox.fault.ApiException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -45,6 +49,9 @@ public final class Compiler {
   private final Cancellation cancellation;
   private int names;
   private int nesting;
+
+  /** The project of the view that is being compiled, if any. */
+  private @Nullable String viewProject;
 
   /** A query whose columns are checked for storing. The fields may be unnamed or share names. */
   public record Plan(String sql, List<Field> fields) {}
@@ -197,8 +204,41 @@ public final class Compiler {
         name, List.of(arguments), CallSite.Modifiers.scalar(false), conversions);
   }
 
+  /** Compiles a view's query, whose names must mean the same whoever reads it. */
+  public <T> T inView(TableName view, Supplier<T> compilation) {
+    String outer = viewProject;
+    viewProject = view.project();
+    try {
+      return nested(compilation);
+    } finally {
+      viewProject = outer;
+    }
+  }
+
+  TableName qualify(ObjectName name) {
+    List<String> parts = name.parts();
+    if (viewProject != null && parts.size() == 1) {
+      throw ApiException.invalid(
+          "Table \"" + parts.get(0) + "\" must be qualified with a dataset (e.g. dataset.table).");
+    }
+    return viewProject != null && parts.size() == 2
+        ? new TableName(viewProject, parts.get(0), parts.get(1))
+        : environment.qualify(name);
+  }
+
+  Typed parameter(Expression node) {
+    if (viewProject != null) {
+      throw invalidQuery(node, "Query parameters cannot be used inside SQL view bodies");
+    }
+    return environment.parameter(node);
+  }
+
+  Optional<Typed> variable(String name) {
+    return nesting > 0 && !name.startsWith("@@") ? Optional.empty() : environment.variable(name);
+  }
+
   /** Compiles the text of a view or function, which may refer to itself. */
-  <T> T nested(Supplier<T> compilation) {
+  private <T> T nested(Supplier<T> compilation) {
     if (++nesting > MAX_NESTING) {
       throw invalidQuery(
           "Views and functions are nested more than "

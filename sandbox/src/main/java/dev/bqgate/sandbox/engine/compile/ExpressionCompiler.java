@@ -12,11 +12,9 @@ import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TypeKind;
 import dev.bqgate.sandbox.engine.function.Body;
 import dev.bqgate.sandbox.engine.function.Casts;
-import dev.bqgate.sandbox.engine.function.Comparisons;
 import dev.bqgate.sandbox.engine.function.Conversions;
 import dev.bqgate.sandbox.engine.function.Typed;
 import dev.bqgate.sandbox.engine.store.Encoding;
-import dev.bqgate.sandbox.engine.store.Values;
 import dev.bqgate.sandbox.fault.ApiException;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -24,7 +22,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles the expressions of one clause. */
@@ -66,7 +63,7 @@ final class ExpressionCompiler implements Expression.Visitor<Typed> {
     return value;
   }
 
-  private List<Typed> compile(List<Expression> expressions) {
+  List<Typed> compile(List<Expression> expressions) {
     return expressions.stream().map(this::compile).toList();
   }
 
@@ -92,7 +89,7 @@ final class ExpressionCompiler implements Expression.Visitor<Typed> {
     return condition;
   }
 
-  private static Typed truth(String sql, boolean negated) {
+  static Typed truth(String sql, boolean negated) {
     return Typed.of(negated ? "(NOT " + sql + ")" : sql, SqlType.BOOL);
   }
 
@@ -169,7 +166,6 @@ final class ExpressionCompiler implements Expression.Visitor<Typed> {
             .or(
                 () ->
                     compiler
-                        .environment
                         .variable(first)
                         .map(
                             value ->
@@ -237,18 +233,17 @@ final class ExpressionCompiler implements Expression.Visitor<Typed> {
 
   @Override
   public Typed visit(Expression.NamedParameter node) {
-    return compiler.environment.parameter(node);
+    return compiler.parameter(node);
   }
 
   @Override
   public Typed visit(Expression.PositionalParameter node) {
-    return compiler.environment.parameter(node);
+    return compiler.parameter(node);
   }
 
   @Override
   public Typed visit(Expression.SystemVariable node) {
     return compiler
-        .environment
         .variable("@@" + node.name())
         .orElseThrow(() -> notImplemented("the system variable @@" + node.name() + " here"));
   }
@@ -311,82 +306,22 @@ final class ExpressionCompiler implements Expression.Visitor<Typed> {
 
   @Override
   public Typed visit(Expression.Between node) {
-    List<Typed> operands = compile(List.of(node.operand(), node.low(), node.high()));
-    return at(
-        node,
-        () -> {
-          List<Typed> values = conversions.unify(operands, "operator BETWEEN");
-          return values
-              .get(0)
-              .once(
-                  value ->
-                      truth(
-                          "(%s AND %s)"
-                              .formatted(
-                                  compiler.comparisons.compare(">=", value, values.get(1)),
-                                  compiler.comparisons.compare("<=", value, values.get(2))),
-                          node.negated()));
-        });
+    return new Memberships(compiler, scope).between(node);
   }
 
   @Override
   public Typed visit(Expression.InList node) {
-    List<Typed> operands =
-        compile(Stream.concat(Stream.of(node.operand()), node.values().stream()).toList());
-    return at(
-        node,
-        () -> {
-          List<Typed> values = conversions.unify(operands, "operator IN");
-          Stream<Typed> list = values.stream().skip(1);
-          return values
-              .get(0)
-              .once(
-                  operand ->
-                      truth(
-                          Comparisons.isPlain(operand.type())
-                              ? list.map(Typed::sql)
-                                  .collect(joining(", ", "(" + operand.sql() + " IN (", "))"))
-                              : list.map(value -> compiler.comparisons.compare("=", operand, value))
-                                  .collect(joining(" OR ", "(", ")")),
-                          node.negated()));
-        });
+    return new Memberships(compiler, scope).inList(node);
   }
 
   @Override
   public Typed visit(Expression.InQuery node) {
-    Typed operand = compile(node.operand());
-    Relation relation = compiler.query(node.query(), scope);
-    return at(
-        node,
-        () ->
-            truth(
-                in(operand, relation.single(node, "IN"), "(" + relation.sql() + ")"),
-                node.negated()));
+    return new Memberships(compiler, scope).inQuery(node);
   }
 
   @Override
   public Typed visit(Expression.InUnnest node) {
-    Typed operand = compile(node.operand());
-    Typed array = array(node.array(), operand.type());
-    String element = compiler.newColumn("");
-    Typed member = Typed.of(element, Values.partType(array.type(), 0));
-    if (!array.isConstant()
-        && !operand.isRandom()
-        && !array.isRandom()
-        && Comparisons.isPlain(member.type())
-        && Conversions.coerces(operand, member.type())) {
-      // With no subquery, this form also works in the condition of an outer join.
-      String sql =
-          "CASE WHEN coalesce(len(%2$s), 0) = 0 THEN false WHEN list_contains(%2$s, %1$s) THEN true WHEN %1$s IS NOT NULL AND list_count(%2$s) = len(%2$s) THEN false END"
-              .formatted(conversions.coerce(operand, member.type()).sql(), array.sql());
-      return truth(sql, node.negated());
-    }
-    return at(
-        node,
-        () ->
-            truth(
-                in(operand, member, "(SELECT unnest(%s) AS %s)".formatted(array.sql(), element)),
-                node.negated()));
+    return new Memberships(compiler, scope).inUnnest(node);
   }
 
   /** Compiles an array. One that has no type of its own gets the given element type. */
@@ -405,30 +340,9 @@ final class ExpressionCompiler implements Expression.Visitor<Typed> {
     return array;
   }
 
-  private String in(Typed operand, Typed member, String from) {
-    List<Typed> pair = conversions.unify(List.of(operand, member), "operator IN");
-    if (Comparisons.isPlain(pair.get(0).type())) {
-      return "(%s IN (SELECT %s FROM %s))".formatted(pair.get(0).sql(), pair.get(1).sql(), from);
-    }
-    return quantified(compiler.comparisons.compare("=", operand, member), from);
-  }
-
-  /** Whether a condition holds for any row, in three-valued logic. */
-  private static String quantified(String condition, String from) {
-    return "(SELECT CASE WHEN bool_or(holds) THEN true WHEN count(holds) = count(*) THEN false END FROM (SELECT %s AS holds FROM %s))"
-        .formatted(condition, from);
-  }
-
   @Override
   public Typed visit(Expression.QuantifiedLike node) {
-    Typed operand = compile(node.operand());
-    Typed patterns = array(node.patterns(), operand.type());
-    Typed pattern = Typed.of(compiler.newColumn(""), Values.partType(patterns.type(), 0));
-    Typed test = truth(compiler.call("LIKE", operand, pattern).sql(), node.negated() != node.all());
-    return truth(
-        quantified(
-            test.sql(), "(SELECT unnest(%s) AS %s)".formatted(patterns.sql(), pattern.sql())),
-        node.all());
+    return new Memberships(compiler, scope).like(node);
   }
 
   @Override

@@ -15,7 +15,10 @@ import dev.bqgate.sandbox.engine.function.Comparisons;
 import dev.bqgate.sandbox.engine.function.Conversions;
 import dev.bqgate.sandbox.engine.function.Typed;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -37,7 +40,11 @@ final class QueryCompiler {
     StringJoiner with =
         new StringJoiner(", ", query.recursive() ? "WITH RECURSIVE " : "WITH ", " ")
             .setEmptyValue("");
+    Set<String> seen = new HashSet<>();
     for (Query.CommonTable table : query.with()) {
+      if (!seen.add(table.name().toLowerCase(Locale.ROOT))) {
+        throw invalidQuery(table, "Duplicate alias " + table.name() + " for WITH subquery");
+      }
       String name = compiler.newTable();
       Relation relation =
           query.recursive() && reads(table.query(), table.name())

@@ -1,12 +1,14 @@
 package dev.bqgate.sandbox.engine.compile;
 
 import static dev.bqgate.sandbox.engine.store.Failures.invalidQuery;
+import static java.util.Objects.requireNonNullElseGet;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.bqgate.dialect.syntax.tree.Expression;
 import dev.bqgate.dialect.syntax.tree.GroupBy;
+import dev.bqgate.dialect.syntax.tree.Node;
 import dev.bqgate.dialect.syntax.tree.QueryBody;
 import dev.bqgate.dialect.syntax.tree.SelectItem;
 import dev.bqgate.dialect.syntax.tree.SortKey;
@@ -62,17 +64,22 @@ final class SelectCompiler {
     }
     boolean aggregated =
         select.groupBy() != null || items.stream().anyMatch(item -> item.found().hasAggregate);
+    StringJoiner having = new StringJoiner(" AND ", " HAVING ", "").setEmptyValue("");
+    if (select.groupBy() != null
+        && !(select.groupBy() instanceof GroupBy.Keys || select.groupBy() instanceof GroupBy.All)) {
+      // Without input there is no grand total either.
+      having.add("count(*) > 0");
+    }
     if (select.having() != null) {
       if (!aggregated) {
         throw invalidQuery(
             select.having(), "The HAVING clause requires GROUP BY or aggregation to be present");
       }
-      clauses
-          .append(" HAVING ")
-          .append(
-              new ExpressionCompiler(compiler, named.in("HAVING clause", true, false))
-                  .condition(select.having(), "HAVING clause"));
+      having.add(
+          new ExpressionCompiler(compiler, named.in("HAVING clause", true, false))
+              .condition(select.having(), "HAVING clause"));
     }
+    clauses.append(having);
     List<String> list = new ArrayList<>();
     List<Column> columns = outputs(list);
     if (select.qualify() != null) {
@@ -163,7 +170,8 @@ final class SelectCompiler {
   }
 
   private Scope.Alias single(SelectItem.Single item) {
-    Scope in = scope.in("SELECT", true, true);
+    boolean hasRows = select.from() != null;
+    Scope in = scope.in("SELECT without FROM clause", hasRows, hasRows);
     Typed value = compiler.expression(item.value(), in);
     if (!in.clause().hasAggregate
         && !in.clause().hasWindow
@@ -201,17 +209,24 @@ final class SelectCompiler {
             ? QueryCompiler.at(items, ordinal).column().value()
             : compiler.expression(key, in);
     if (select.distinct()) {
-      String rest = value.sql();
-      for (Scope.Alias item : items) {
-        rest = rest.replace(item.column().value().sql(), "");
-      }
-      if (Compiler.COLUMN.matcher(rest).find()) {
-        throw invalidQuery(
-            key,
-            "ORDER BY clause expression references a column which is not visible after SELECT DISTINCT");
-      }
+      requireSelected(key, in);
     }
     return value;
+  }
+
+  /** After DISTINCT, only the selected columns are left to sort by. */
+  private void requireSelected(Node node, Scope in) {
+    if (node instanceof Expression.Path path && in.find(path).isPresent()) {
+      String sql = compiler.expression(path, in).sql();
+      if (items.stream().noneMatch(item -> sql.contains(item.column().value().sql()))) {
+        throw invalidQuery(
+            node,
+            "ORDER BY clause expression references "
+                + String.join(".", path.parts())
+                + " which is not visible after SELECT DISTINCT");
+      }
+    }
+    node.children().forEach(child -> requireSelected(child, in));
   }
 
   private String grouping(GroupBy groupBy, Scope in) {
@@ -256,8 +271,14 @@ final class SelectCompiler {
         in.clause().note(key, item.found().hasAggregate, item.found().hasWindow);
         list.add(key(item.column().value()));
       } else {
-        Typed selected = compiled.get(key);
-        list.add(key(selected != null ? selected : compiler.expression(key, in)));
+        Typed value = requireNonNullElseGet(compiled.get(key), () -> compiler.expression(key, in));
+        if (key instanceof Expression.StringLiteral
+            || key instanceof Expression.BoolLiteral
+            || key instanceof Expression.FloatLiteral
+            || key instanceof Expression.NullLiteral) {
+          throw invalidQuery(key, "Cannot GROUP BY literal values");
+        }
+        list.add(key(value));
       }
     }
     return list.toString();

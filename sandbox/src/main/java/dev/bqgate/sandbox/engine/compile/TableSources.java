@@ -49,7 +49,7 @@ final class TableSources {
       compiler.scans.addMetadata(metadata.get(), !Iterables.getLast(path.parts()).startsWith("__"));
       return rows(metadata.get().sql(), metadata.get().fields(), alias);
     }
-    TableName name = environment.qualify(path);
+    TableName name = compiler.qualify(path);
     if (name.table().endsWith("*")) {
       return wildcard(name, alias);
     }
@@ -104,7 +104,7 @@ final class TableSources {
               .toList();
     } else {
       TableName name =
-          environment.qualify(
+          compiler.qualify(
               new ObjectName(
                   Position.NONE, Stream.concat(qualifiers.stream(), Stream.of(view)).toList()));
       datasets = List.of(environment.dataset(name.project(), name.dataset()));
@@ -132,7 +132,8 @@ final class TableSources {
           "Cannot reference a legacy SQL view in a GoogleSQL query: " + Table.id(view.name()));
     }
     Relation relation =
-        compiler.nested(() -> compiler.query(GoogleSql.parseQuery(query), Scope.root()));
+        compiler.inView(
+            view.name(), () -> compiler.query(GoogleSql.parseQuery(query), Scope.root()));
     List<Column> columns = new ArrayList<>(relation.flattened());
     if (view.definition().path("view").path("useExplicitColumnNames").asBoolean()) {
       IntStream.range(0, columns.size())
@@ -218,7 +219,7 @@ final class TableSources {
       throw invalidQuery(
           call, "No matching signature for APPENDS(TABLE, [TIMESTAMP], [TIMESTAMP])");
     }
-    Table table = readable(call, environment.qualify(argument.table()));
+    Table table = readable(call, compiler.qualify(argument.table()));
     Instant now = environment.now();
     Instant window = now.minus(Table.TIME_TRAVEL);
     Instant earliest = Collections.max(List.of(table.created(), window));

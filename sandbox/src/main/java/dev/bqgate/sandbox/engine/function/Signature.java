@@ -3,6 +3,7 @@ package dev.bqgate.sandbox.engine.function;
 import com.google.common.base.Splitter;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TypeKind;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,12 @@ record Signature(List<String> parameters, int required, boolean repeats, String 
     }
     SqlType common = Conversions.supertype(templated).orElse(null);
     if (common == null || (parameters.contains("RANGE<T>") && !Casts.isTime(common))) {
+      return null;
+    }
+    // Literals alone never choose a decimal overload.
+    if (parameters.stream().anyMatch(type -> type.endsWith("NUMERIC"))
+        && arguments.stream()
+            .noneMatch(argument -> argument.kind().valueClass() == BigDecimal.class)) {
       return null;
     }
     List<SqlType> types = new ArrayList<>();

@@ -16,7 +16,7 @@ public final class Failures {
   private static final Pattern UNGROUPED =
       Pattern.compile("column \"?c\\d+_(\\w*)\"? must appear in the GROUP BY");
   private static final Pattern OF_VALUES =
-      Pattern.compile("(?:Out of Range|Conversion|Invalid Input) Error: (.*)");
+      Pattern.compile("(?:Out of Range|Conversion|Invalid Input|Syntax) Error: (.*)");
 
   private Failures() {}
 
@@ -61,6 +61,12 @@ public final class Failures {
     }
     if (firstLine.contains("More than one row returned by a subquery")) {
       return invalidQuery("Scalar subquery produced more than one element");
+    }
+    if (firstLine.contains("at least one window function must appear")) {
+      return invalidQuery("QUALIFY clause requires analytic function to be present");
+    }
+    if (firstLine.endsWith("is out of range!")) {
+      return notImplemented("statistics of values that are not finite");
     }
     Matcher ofValues = OF_VALUES.matcher(firstLine);
     if (ofValues.lookingAt()) {

@@ -101,7 +101,16 @@ final class AggregateFunctions {
         library,
         "SUM(INT64) -> INT64",
         site -> site.result("CAST(" + site.aggregate("sum", "$0") + " AS BIGINT)"));
-    plain(library, "SUM(FLOAT64) -> FLOAT64", "sum");
+    add(
+        library,
+        "SUM(FLOAT64) -> FLOAT64",
+        site ->
+            site.conversions()
+                .java(
+                    AggregateFunctions::finiteSum,
+                    site.type(),
+                    site.result(site.aggregate("sum", "$0")),
+                    site.result(site.aggregate("max", "abs($0)"))));
     // The passage through Java checks the 38 digits, which the sum itself does not.
     add(
         library,
@@ -186,6 +195,14 @@ final class AggregateFunctions {
           site.name() + " is not defined for arguments of type " + site.argument(key).type());
     }
     return site.result(sql);
+  }
+
+  /** The second argument is the largest magnitude among the terms. */
+  private static double finiteSum(Arguments a) {
+    if (!Double.isFinite(a.real(0)) && Double.isFinite(a.real(1))) {
+      throw invalidQuery("double overflow in SUM");
+    }
+    return a.real(0);
   }
 
   private static BigDecimal total(Arguments a) {

@@ -37,9 +37,16 @@ final class ArrayFunctions {
         "ARRAY_TO_STRING(ARRAY<TEXT>, TEXT, TEXT?) -> TEXT",
         a -> join(a.list(0), a.text(1), a.has(2) ? a.text(2) : null));
     library.sql("GENERATE_ARRAY(INT64, INT64) -> ARRAY<INT64>", "generate_series($0, $1)");
-    library.sql(
+    library.add(
         "GENERATE_ARRAY(INT64, INT64, INT64) -> ARRAY<INT64>",
-        "generate_series($0, $1, CASE WHEN $2 = 0 THEN error('Sequence step cannot be 0.') ELSE $2 END)");
+        site ->
+            site.result(
+                site.expand(
+                    "generate_series($0, $1, CASE WHEN $2 = 0 THEN %s ELSE $2 END)"
+                        .formatted(
+                            site.modifiers().safe()
+                                ? "NULL"
+                                : "error('Sequence step cannot be 0.')"))));
     library.java(
         "GENERATE_ARRAY(FLOAT64, FLOAT64, FLOAT64?) -> ARRAY<FLOAT64>",
         a -> sequence(a, i -> a.real(0) + i * (a.has(2) ? a.real(2) : 1)));

@@ -75,7 +75,12 @@ final class TimeFunctions {
       library.java("%s(TIMESTAMP, STRING?) -> %s".formatted(type, type), convert);
       library.java("%s(DATETIME) -> %s".formatted(type, type), convert);
       library.java(
-          "%s(STRING) -> %s".formatted(type, type), a -> Casts.parse(a.resultType(), a.text(0)));
+          "%s(STRING) -> %s".formatted(type, type),
+          a ->
+              type.equals("DATE")
+                  ? narrow(
+                      a, Casts.zoned(Casts.parse(SqlType.TIMESTAMP, a.text(0)), ZoneOffset.UTC))
+                  : Casts.parse(a.resultType(), a.text(0)));
     }
     library.sql("DATE(DATE) -> DATE", "$0");
     library.sql("TIME(TIME) -> TIME", "$0");
