@@ -96,11 +96,13 @@ class ManyConnectionsTest {
           .isEqualTo("" + own);
       assertFails(() -> Sql.rows(connection, "SELECT * FROM crowd.missing"), "42S02");
 
-      // Every connection holds a large result open at the same time. Some never finish it.
+      // Together these results are larger than the heap. Most are dropped unfinished.
       ResultSet rows = statement.executeQuery("SELECT n, pad, " + own + " AS own FROM crowd.t");
-      allConnected.await(5 * PATIENCE.toSeconds(), TimeUnit.SECONDS);
       if (own % 4 == 0) {
         assertThat(checksum(rows, own)).isEqualTo((long) ROWS * (ROWS + 1) / 2);
+      } else {
+        assertThat(rows.next()).isTrue();
+        assertThat(rows.getInt(3)).isEqualTo(own);
       }
     }
     return null;

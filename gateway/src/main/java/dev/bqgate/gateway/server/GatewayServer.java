@@ -18,6 +18,7 @@ import dev.bqgate.gateway.server.status.Metrics;
 import dev.bqgate.gateway.server.status.StatusPage;
 import dev.bqgate.gateway.server.wire.WireEndpoint;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -61,7 +62,7 @@ public final class GatewayServer implements AutoCloseable {
     Logins logins = new Logins(gateway, ownerToken);
     var timeouts = new ConnectionTable.Timeouts(config.idleTimeout(), config.disconnectGrace());
     Endpoint driver = new WireEndpoint(logins::open, timeouts);
-    Endpoint avatica = new AvaticaEndpoint(logins, timeouts, workers, config.replyTime());
+    Endpoint avatica = new AvaticaEndpoint(logins, timeouts, workers, this::replyTime);
     Metrics metrics = new Metrics(gateway.services().activity(), logins);
     endpoints = List.of(driver, avatica, metrics);
     Map<String, Endpoint> pages =
@@ -109,6 +110,16 @@ public final class GatewayServer implements AutoCloseable {
             RunningServer.digests(gateway.settings()))
         .write(gateway.home());
     gateway.startSchedules();
+  }
+
+  /**
+   * Stock Avatica clients in one JVM share 25 sockets. Queries that queue must not sit on them, or
+   * the results that they wait for could never be fetched.
+   */
+  private Duration replyTime() {
+    return gateway.services().activity().isFull()
+        ? Duration.ZERO
+        : gateway.config().server().replyTime();
   }
 
   private static void sweep(Endpoint endpoint) {

@@ -29,6 +29,8 @@ public final class Activity {
   private final Set<RunningStatement> running = new LinkedHashSet<>();
   private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+  private final ResultMemory memory =
+      new ResultMemory(Runtime.getRuntime().maxMemory() / 2, Duration.ofMinutes(1));
   private boolean draining;
 
   public Activity(AuditLog audit) {
@@ -50,6 +52,11 @@ public final class Activity {
 
   public synchronized boolean isDraining() {
     return draining;
+  }
+
+  /** Whether a new query would have to queue until a result is freed. */
+  public boolean isFull() {
+    return memory.isFull();
   }
 
   synchronized void opened(Session session) throws SQLException {
@@ -84,8 +91,14 @@ public final class Activity {
     running.add(statement);
   }
 
+  /** Waits until the heap has room for the statement's result. */
+  void awaitRoom(RunningStatement statement) throws SQLException {
+    statement.memory = memory.claim(statement.cancellation);
+  }
+
   /** Also for a statement that was refused. */
   void finish(RunningStatement statement, @Nullable SQLException failure) {
+    Optional.ofNullable(statement.memory).ifPresent(ResultMemory.Share::release);
     statement.caller.spending().settle();
     audit.record(
         "statement",

@@ -18,6 +18,7 @@ public final class RunningStatement {
   final LongAdder rows = new LongAdder();
   private final long startNanos = System.nanoTime();
   volatile @Nullable String jobId;
+  volatile ResultMemory.@Nullable Share memory;
 
   private final Route route;
   private final String text;

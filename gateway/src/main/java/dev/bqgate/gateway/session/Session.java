@@ -104,6 +104,10 @@ public final class Session implements Backend {
         request,
         cancellation,
         (statement, pieces) -> {
+          // Procedures do not queue, so that an operator can always cancel a run.
+          if (statement.route() != Route.PROCEDURE) {
+            services.activity().awaitRoom(statement);
+          }
           Results results =
               pieces.size() == 1
                   ? run(statement, pieces.get(0), scheduled)

@@ -65,6 +65,10 @@ final class WatchedResults implements Results {
     if (result != null && result.statistics().jobId() != null) {
       statement.jobId = result.statistics().jobId();
     }
+    ResultMemory.Share memory = statement.memory;
+    if (result != null && memory != null) {
+      memory.fit(result);
+    }
     if (result instanceof Result.Count count) {
       statement.rows.add(count.rows());
     }

@@ -26,6 +26,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.apache.calcite.avatica.remote.Service;
 import org.jspecify.annotations.Nullable;
 
@@ -47,11 +48,14 @@ public final class AvaticaEndpoint implements Endpoint {
   private final Logins logins;
   private final ConnectionTable<ClientConnection> connections;
   private final Executor workers;
-  private final Duration replyTime;
+  private final Supplier<Duration> replyTime;
   private final Map<String, String> secretOfUser = new ConcurrentHashMap<>();
 
   public AvaticaEndpoint(
-      Logins logins, ConnectionTable.Timeouts timeouts, Executor workers, Duration replyTime) {
+      Logins logins,
+      ConnectionTable.Timeouts timeouts,
+      Executor workers,
+      Supplier<Duration> replyTime) {
     this.logins = logins;
     this.connections = new ConnectionTable<>(timeouts);
     this.workers = workers;
@@ -214,7 +218,7 @@ public final class AvaticaEndpoint implements Endpoint {
         return Optional.of(attempt.reply.get(POLL.toMillis(), MILLISECONDS));
       } catch (TimeoutException e) {
         if (exchange.clientHasLeft()
-            || (asksAgain && System.nanoTime() - start > replyTime.toNanos())) {
+            || (asksAgain && System.nanoTime() - start > replyTime.get().toNanos())) {
           return Optional.empty();
         }
       } catch (InterruptedException e) {
