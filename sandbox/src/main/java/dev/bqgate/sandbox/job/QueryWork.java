@@ -121,11 +121,9 @@ final class QueryWork implements Work {
     List<QueryParameter> parameters = QueryParameters.parse(query.path("queryParameters"));
     QueryRequest request = QueryRequest.of(project, sql).withParameters(parameters);
     JsonNode dataset = query.path("defaultDataset");
-    if (dataset.hasNonNull("datasetId")) {
-      String datasetProject =
-          dataset.path("projectId").asText(properties.getOrDefault("dataset_project_id", project));
-      request = request.withDefaultDataset(datasetProject, dataset.get("datasetId").asText());
-    }
+    String datasetProject =
+        dataset.path("projectId").asText(properties.getOrDefault("dataset_project_id", project));
+    request = request.withDefaultDataset(datasetProject, Json.text(dataset, "datasetId"));
     long cap = Json.number(query, "maximumBytesBilled", 0);
     request = cap > 0 ? request.withMaximumBytesBilled(cap) : request;
     if (dryRun && parameters.isEmpty() && query.hasNonNull("parameterMode")) {

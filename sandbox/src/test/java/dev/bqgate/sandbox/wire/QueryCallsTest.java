@@ -254,6 +254,19 @@ class QueryCallsTest {
   }
 
   @Test
+  void aConnectionPropertyNamesTheProjectOfTheDatasets() {
+    SANDBOX.execute(
+        "CREATE SCHEMA other.%1$s; CREATE TABLE other.%1$s.t AS SELECT 3 AS n".formatted(dataset));
+
+    JsonNode reply =
+        query(
+            "SELECT n FROM " + dataset + ".t",
+            "\"connectionProperties\":[{\"key\":\"dataset_project_id\",\"value\":\"other\"}]");
+
+    assertThat(reply.at("/rows/0/f/0/v").asText()).isEqualTo("3");
+  }
+
+  @Test
   void theByteCapRefusesAQueryBeforeItRuns() {
     SANDBOX.execute("CREATE TABLE " + dataset + ".t AS " + THOUSAND);
 
