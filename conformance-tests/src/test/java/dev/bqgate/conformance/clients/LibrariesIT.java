@@ -40,6 +40,7 @@ import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -64,6 +65,7 @@ import us.fatehi.utility.datasource.DatabaseConnectionSources;
 /** Real JDBC libraries on the packaged jar. */
 @ParameterizedClass(name = "{0}")
 @EnumSource(names = {"DIRECT", "REMOTE"})
+@Tag("heavy")
 class LibrariesIT {
   private static final List<Logger> CRAWLER_LOGS =
       List.of(Logger.getLogger("schemacrawler"), Logger.getLogger("us.fatehi"));
