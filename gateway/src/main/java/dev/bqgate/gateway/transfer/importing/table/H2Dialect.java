@@ -71,15 +71,10 @@ final class H2Dialect extends Dialect {
     }
   }
 
-  @Override
-  boolean hasTemporaryTables() {
-    return true;
-  }
-
+  // Not a temporary table: after a crash with uncommitted rows in one, H2 cannot open its file.
   @Override
   String createStage(String stage, String target, List<TargetColumn> columns, String rowNumber) {
-    return ("CREATE CACHED LOCAL TEMPORARY TABLE %s AS"
-            + " SELECT %s, CAST(0 AS BIGINT) AS %s FROM %s WITH NO DATA")
+    return ("CREATE TABLE %s AS" + " SELECT %s, CAST(0 AS BIGINT) AS %s FROM %s WITH NO DATA")
         .formatted(stage, list(columns), rowNumber, target);
   }
 
