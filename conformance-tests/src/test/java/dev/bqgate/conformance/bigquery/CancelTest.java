@@ -17,8 +17,10 @@ import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("heavy")
 class CancelTest extends ScenarioTest {
   /** Its job is inserted under a known id, so these tests need not wait for a first reply. */
   private static final String SCRIPT = "SELECT 1; SELECT 2";

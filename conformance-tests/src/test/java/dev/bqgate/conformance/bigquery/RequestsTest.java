@@ -80,6 +80,25 @@ class RequestsTest extends ScenarioTest {
   }
 
   @Test
+  void changingTheCatalogDoesNotChangeWhoPays() throws SQLException {
+    given("CREATE TABLE $.t AS SELECT 7 AS id");
+    try (Connection connection = Access.DIRECT.connect("ProjectId=payer")) {
+      connection.setCatalog("sandbox");
+      assertThat(Sql.value(connection, "SELECT id FROM " + dataset + ".t")).isEqualTo("7");
+    }
+    assertThat(scenario.requests(JOBS_QUERY).get(0).path()).contains("/projects/payer/");
+  }
+
+  @Test
+  void brokenTextIsRefusedAndNotStoredAsQuestionMarks() throws SQLException {
+    try (Connection connection = connect(Access.DIRECT)) {
+      assertThat((Throwable) failure(() -> Sql.value(connection, "SELECT ?", "a\ud800")))
+          .isInstanceOf(SQLDataException.class);
+    }
+    assertThat(scenario.calls()).isEmpty();
+  }
+
+  @Test
   void theRetryBudgetDoesNotLimitALongStatement() throws Exception {
     Gate running = scenario.once(JOB_RUN).hold();
     try (Connection connection = connect(Access.DIRECT, ";Timeout=1;HttpReadTimeout=4000");
