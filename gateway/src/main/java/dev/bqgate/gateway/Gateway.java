@@ -28,7 +28,6 @@ import dev.bqgate.gateway.session.Activity;
 import dev.bqgate.gateway.session.EstimateProcedure;
 import dev.bqgate.gateway.session.Services;
 import dev.bqgate.gateway.session.Session;
-import dev.bqgate.gateway.session.SessionSource;
 import dev.bqgate.gateway.state.State;
 import dev.bqgate.gateway.transfer.exporting.ExportProcedures;
 import dev.bqgate.gateway.transfer.extracting.ExtractTable;
@@ -51,7 +50,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** An open home: its databases, its users and the sessions that run on them. */
-public final class Gateway implements SessionSource, AutoCloseable {
+public final class Gateway implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
   private static final Duration CLEAN_UP_TIME = Duration.ofSeconds(20);
 
@@ -164,7 +163,7 @@ public final class Gateway implements SessionSource, AutoCloseable {
         timer.scheduleWithFixedDelay(guarded, pause.toMillis(), pause.toMillis(), MILLISECONDS);
   }
 
-  @Override
+  /** A session for a user whose password has been checked. */
   public Session openSession(Login login, Map<String, String> properties) throws SQLException {
     return Session.open(services, login, settings, properties);
   }

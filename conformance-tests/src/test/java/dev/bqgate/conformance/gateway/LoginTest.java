@@ -9,6 +9,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.bqgate.conformance.support.Shared;
 import dev.bqgate.conformance.support.Sql;
+import dev.bqgate.driver.BqgateDriver;
+import dev.bqgate.driver.backend.Backend;
+import dev.bqgate.driver.backend.Cancellation;
+import dev.bqgate.driver.backend.Request;
+import dev.bqgate.driver.option.Settings;
+import dev.bqgate.driver.remote.protocol.Operation;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
@@ -16,6 +22,7 @@ import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import org.apache.calcite.avatica.AvaticaConnection;
@@ -114,6 +121,36 @@ class LoginTest {
         assertThat(send(attempt).body()).contains("\"sqlState\":\"28000\"");
       }
       assertThat(Sql.value(anas, "SELECT 2")).isEqualTo("2");
+    }
+  }
+
+  @Test
+  void theDriversEndpointServesOnlyAConnectionIdThatItGaveOut() throws Exception {
+    try (Connection anas = gateway.connect(Client.DRIVER, "ana");
+        Connection stock = gateway.connect(Client.AVATICA_JSON, "ana")) {
+      for (String id : List.of("", "1", "ana", stock.unwrap(AvaticaConnection.class).id)) {
+        HttpRequest.Builder ping =
+            gateway
+                .request(Operation.PING.path())
+                .header("Authorization", basic("eve"))
+                .header(Operation.CONNECTION_HEADER, id)
+                .header(Operation.NUMBER_HEADER, "1")
+                .POST(BodyPublishers.ofString("{}"));
+        assertThat(send(ping).body()).contains("08003");
+      }
+      assertThat(Sql.value(anas, "SELECT 1")).isEqualTo("1");
+    }
+  }
+
+  @Test
+  void aStatementOfAnAlteredDriverCannotBringItsOwnCredentials() throws SQLException {
+    String url = gateway.server.driverUrl() + ";user=eve;password=eve-password";
+    try (Backend backend = BqgateDriver.openBackend(Settings.parse(url))) {
+      for (String key : List.of("OAuthAccessToken", "OAuthPvtKeyPath", "JobProjectId", "Home")) {
+        Request request = Request.of("SELECT 1").withOption(key, "mine");
+        assertThatThrownBy(() -> backend.execute(request, new Cancellation()))
+            .hasMessageContaining("client cannot set " + key);
+      }
     }
   }
 

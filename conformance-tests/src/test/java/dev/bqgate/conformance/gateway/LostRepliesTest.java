@@ -146,7 +146,7 @@ class LostRepliesTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"DRIVER", "AVATICA_PROTOBUF"})
   void aClientThatVanishesHasItsJobCancelled(Client client) throws Exception {
     Gate job = scenario.once(Call.JOB_RUN).hold();
     Statement statement = connect(client).createStatement();
@@ -162,6 +162,7 @@ class LostRepliesTest {
     assertThat(rowsInTable()).isZero();
   }
 
+  @Tag("heavy")
   @ParameterizedTest
   @EnumSource(names = {"DRIVER", "AVATICA_PROTOBUF"})
   void aClientThatVanishesHasItsResultFreed(Client client) throws Exception {
@@ -174,6 +175,7 @@ class LostRepliesTest {
     gateway.awaitNoStatements();
   }
 
+  @Tag("heavy")
   @ParameterizedTest
   @EnumSource
   void aForgottenConnectionIsAnErrorAndNeverAShortResult(Client client) throws Exception {

@@ -25,13 +25,15 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Run with {@code -Dscreenshot=docs/status-page.png} to renew the picture in the docs. */
+@Tag("heavy")
 class StatusPageTest {
   private static final String MARKUP = "<img src=x onerror=alert(1)>";
   private static final String IMPORT =
-      "CALL bqgate.import_table('shop.orders', 'local.orders', incremental_columns => 'id')";
+      "CALL bqgate.import_table('store.orders', 'local.orders', incremental_columns => 'id')";
 
   private static TeamGateway gateway;
   private static Scenario scenario;
@@ -40,13 +42,13 @@ class StatusPageTest {
   @BeforeAll
   static void makeSomeHistory() throws Exception {
     Sandbox sandbox = Shared.sandbox();
-    sandbox.execute("CREATE SCHEMA shop; CREATE TABLE shop.orders (id INT64, total NUMERIC)");
+    sandbox.execute("CREATE SCHEMA store; CREATE TABLE store.orders (id INT64, total NUMERIC)");
     gateway = new TeamGateway(sandbox, "").withUser("ops", "admin").withUser("analyst", "reader");
     try (Connection ops = gateway.connect(Client.DRIVER, "ops")) {
       int last = 0;
       for (int rows : new int[] {4000, 900, 1500, 0, 2600}) {
         sandbox.execute(
-            "INSERT shop.orders SELECT n, 9 FROM UNNEST(GENERATE_ARRAY(%d, %d)) n"
+            "INSERT store.orders SELECT n, 9 FROM UNNEST(GENERATE_ARRAY(%d, %d)) n"
                 .formatted(last + 1, last + rows));
         last += rows;
         Sql.rows(ops, IMPORT);
@@ -58,10 +60,10 @@ class StatusPageTest {
     }
     scenario = sandbox.scenario();
     Connection analyst = gateway.connect(Client.DRIVER, "analyst");
-    Sql.rows(analyst, "SELECT COUNT(DISTINCT id) FROM shop.orders");
+    Sql.rows(analyst, "SELECT COUNT(DISTINCT id) FROM store.orders");
     Gate job = scenario.once(Call.JOB_RUN).hold();
     running =
-        inBackground(() -> Sql.value(analyst, "SELECT SUM(total) FROM shop.orders WHERE id < 99"));
+        inBackground(() -> Sql.value(analyst, "SELECT SUM(total) FROM store.orders WHERE id < 99"));
     job.awaitArrival();
   }
 

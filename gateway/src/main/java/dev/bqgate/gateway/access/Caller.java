@@ -73,17 +73,12 @@ public final class Caller {
     return resources.databases().all().stream().filter(d -> user.mayReach(d.name())).toList();
   }
 
-  /** Empty also for a database that this user may not reach. */
-  public Optional<AttachedDatabase> findDatabase(String name) {
-    return resources.databases().find(name).filter(database -> user.mayReach(database.name()));
-  }
-
   public AttachedDatabase database(String name) throws SQLException {
-    Optional<AttachedDatabase> database = findDatabase(name);
-    if (database.isPresent()) {
+    Optional<AttachedDatabase> database = resources.databases().find(name);
+    if (database.isPresent() && user.mayReach(name)) {
       return database.get();
     }
-    if (isAttached(name)) {
+    if (database.isPresent()) {
       throw SqlState.ACCESS_DENIED.error(
           "The user %s may not use the attached database %s.".formatted(name(), name));
     }

@@ -5,7 +5,6 @@ import dev.bqgate.gateway.config.DatabaseConfig;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
-import javax.sql.DataSource;
 
 /** A JDBC database that statements reach by name. */
 public final class AttachedDatabase {
@@ -59,11 +58,6 @@ public final class AttachedDatabase {
       throw new SQLTransientConnectionException(
           "Cannot connect to the attached database " + name() + ": " + reason, "HV00N");
     }
-  }
-
-  /** The pool, for libraries that take one. */
-  public DataSource dataSource() {
-    return pool;
   }
 
   void close() {
