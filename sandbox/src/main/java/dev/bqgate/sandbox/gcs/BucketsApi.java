@@ -45,6 +45,9 @@ public final class BucketsApi {
 
   private Reply insert(Exchange exchange) {
     String name = Json.required(exchange.json(), "name");
+    if (exchange.json().at("/versioning/enabled").asBoolean()) {
+      throw ApiException.notImplemented("object versioning");
+    }
     if (!store.createBucket(name)) {
       throw new ApiException(409, "conflict", "You already own the bucket " + name + ".");
     }
