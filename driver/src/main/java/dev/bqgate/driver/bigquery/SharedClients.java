@@ -73,10 +73,7 @@ final class SharedClients {
             .map(path -> new File(path).lastModified())
             .toList();
     return List.of(
-        settings.address(),
-        settings.get(Options.PROJECT_ID),
-        settings.given(Scope.OPERATOR, Scope.LOCAL),
-        fileDates);
+        settings.get(Options.PROJECT_ID), settings.given(Scope.OPERATOR, Scope.LOCAL), fileDates);
   }
 
   private static final class Shared {

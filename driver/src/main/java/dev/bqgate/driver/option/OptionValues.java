@@ -49,7 +49,7 @@ final class OptionValues {
     return Collections.unmodifiableMap(entries);
   }
 
-  static String mapText(Map<String, String> entries) {
+  static String mapText(Map<?, ?> entries) {
     return entries.entrySet().stream()
         .map(entry -> entry.getKey() + "=" + entry.getValue())
         .collect(joining(","));

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,9 @@ public final class Settings {
   /** The others name a session or an account, which may be someone else's. */
   private static final Set<String> CLIENT_QUERY_PROPERTIES =
       Set.of("time_zone", "query_label", "dataset_project_id");
+
+  private static final Set<String> PUBLIC_HOSTS =
+      Set.of("www.googleapis.com", "bigquery.googleapis.com");
 
   private final ConnectionUrl url;
   private final Map<String, String> given;
@@ -101,9 +105,25 @@ public final class Settings {
     return given.containsKey(option.key());
   }
 
-  /** The values given for options of these scopes, by key. Secrets are among them. */
+  /** EndpointOverrides, with a direct URL's own address as BIGQUERY unless it is the public one. */
+  public Map<Service, URI> endpoints() {
+    Map<Service, URI> endpoints = new EnumMap<>(Service.class);
+    url.address()
+        .filter(address -> mode() == Mode.DIRECT && !PUBLIC_HOSTS.contains(address.getHost()))
+        .ifPresent(address -> endpoints.put(Service.BIGQUERY, address));
+    endpoints.putAll(get(Options.ENDPOINT_OVERRIDES));
+    return endpoints;
+  }
+
+  /**
+   * The values given for options of these scopes, by key. Secrets are among them, and so are all
+   * the {@link #endpoints}, so that a copy reaches the same BigQuery.
+   */
   public Map<String, String> given(Scope... scopes) {
     Map<String, String> values = new LinkedHashMap<>(given);
+    if (!endpoints().isEmpty()) {
+      values.put(Options.ENDPOINT_OVERRIDES.key(), OptionValues.mapText(endpoints()));
+    }
     values.keySet().removeIf(key -> !List.of(scopes).contains(option(key).scope()));
     return values;
   }

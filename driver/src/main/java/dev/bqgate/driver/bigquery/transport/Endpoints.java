@@ -7,28 +7,19 @@ import dev.bqgate.driver.option.Service;
 import dev.bqgate.driver.option.Settings;
 import java.net.URI;
 import java.sql.SQLException;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The address of each Google service. */
 public final class Endpoints {
-  private static final List<String> PUBLIC_HOSTS =
-      List.of("www.googleapis.com", "bigquery.googleapis.com");
 
-  private final Map<Service, URI> overrides = new EnumMap<>(Service.class);
+  private final Map<Service, URI> overrides;
   private final String universe;
 
   public Endpoints(Settings settings) {
     universe = settings.get(Options.UNIVERSE_DOMAIN);
-    if (settings.mode() == Settings.Mode.DIRECT) {
-      settings
-          .address()
-          .filter(address -> !PUBLIC_HOSTS.contains(address.getHost()))
-          .ifPresent(address -> overrides.put(Service.BIGQUERY, address));
-    }
-    overrides.putAll(settings.get(Options.ENDPOINT_OVERRIDES));
+    overrides = settings.endpoints();
   }
 
   /** Whether BigQuery is a plaintext stand-in, in which case none of Google may be contacted. */
