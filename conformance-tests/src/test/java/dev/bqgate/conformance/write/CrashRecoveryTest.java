@@ -6,12 +6,14 @@ import dev.bqgate.conformance.support.Child;
 import dev.bqgate.conformance.support.Command;
 import dev.bqgate.conformance.support.Shared;
 import dev.bqgate.conformance.support.Sql;
+import dev.bqgate.conformance.support.TestGateway;
 import dev.bqgate.sandbox.fault.Call;
 import dev.bqgate.sandbox.fault.Gate;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -66,6 +68,20 @@ class CrashRecoveryTest extends WriteFixture {
     assertThat(again(transfer)).containsEntry("files", "0");
 
     assertThat(rows()).containsExactly("1");
+    assertThat(objects()).isEmpty();
+  }
+
+  @Test
+  void aGatewayThatStartsCleansUpWithoutBeingCalled() throws Exception {
+    killAt(scenario.once(Call.JOBS_INSERT).holdReply(), EXPORT);
+
+    Gate lastStep = scenario.once(Call.OBJECTS_DELETE).holdReply();
+
+    try (TestGateway restarted = TestGateway.start(home, Clock.systemUTC());
+        Connection client = restarted.connect()) {
+      lastStep.awaitArrival();
+      assertThat(Sql.column(client, "SELECT status FROM bqgate.runs")).containsExactly("failed");
+    }
     assertThat(objects()).isEmpty();
   }
 

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bqgate.conformance.support.Shared;
 import dev.bqgate.sandbox.fault.Call;
+import dev.bqgate.sandbox.fault.Request;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,6 +18,12 @@ class ExportModesTest extends WriteFixture {
 
   private Map<String, String> export(String more) throws SQLException {
     return call("export_table", TABLES + more);
+  }
+
+  private long bytesScannedByLastJob() throws Exception {
+    List<Request> sent = scenario.requests(Call.JOBS_INSERT);
+    String id = sent.get(sent.size() - 1).json().at("/jobReference/jobId").asText();
+    return api("GET", "/jobs/" + id, "").at("/statistics/query/totalBytesProcessed").asLong();
   }
 
   private void sourceAndTarget() throws Exception {
@@ -122,14 +130,19 @@ class ExportModesTest extends WriteFixture {
     String changed = "SELECT * FROM $.t WHERE id = 1 AND d > '2000-01-01'";
 
     export(", write_mode => 'update_then_insert', key_columns => 'id'");
+    assertThat(bytesScannedByLastJob()).isGreaterThan(10_000);
     assertThat(rows(changed)).containsExactly("1|2024-01-02|-1");
 
     local("UPDATE $source SET v = -2");
     scenario.clearLog();
     export(", write_mode => 'update_then_insert', key_columns => 'id, d'");
+    assertThat(bytesScannedByLastJob()).isLessThan(100);
     assertThat(scenario.queries().get(1))
         .contains("target.d BETWEEN DATE '2024-01-02' AND DATE '2024-01-02'");
     assertThat(rows(changed)).containsExactly("1|2024-01-02|-2");
+
+    export(", table_action => 'replace'");
+    assertThat(table().get("numRows").asInt()).isEqualTo(1);
   }
 
   @ParameterizedTest

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -58,6 +59,7 @@ class LoadCommandTest extends WriteFixture {
   }
 
   @Test
+  @Tag("heavy")
   void worksBesideARunningGateway() throws Exception {
     Files.writeString(folder.resolve("my [1].csv"), "id\n1\n2,3\n");
 

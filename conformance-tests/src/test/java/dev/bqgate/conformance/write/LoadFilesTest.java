@@ -8,11 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bqgate.sandbox.Sandbox;
 import dev.bqgate.sandbox.fault.Call;
 import dev.bqgate.sandbox.fault.Limit;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -89,6 +92,24 @@ class LoadFilesTest extends WriteFixture {
         .containsEntry("rows_written", "2")
         .containsEntry("rows_rejected", "2");
     assertThat(result.get("rejected")).contains("a.csv, line 6: 1 field", "a.csv, line 7", "three");
+  }
+
+  @Test
+  void gzipIsReadToItsLastMemberAndMustBeWhole() throws Exception {
+    ByteArrayOutputStream members = new ByteArrayOutputStream();
+    for (String row : List.of("1,a\n", "2,b\n")) {
+      try (OutputStream member = new GZIPOutputStream(members)) {
+        member.write(row.getBytes(UTF_8));
+      }
+    }
+    sandbox.objects().put(Sandbox.BUCKET, dataset + "/zipped.csv", members.toByteArray());
+    Files.write(
+        folder.resolve("cut.csv.gz"), Arrays.copyOf(members.toByteArray(), members.size() - 20));
+
+    assertFails("load_files", of("cut.csv.gz", "")).hasMessageContaining("Cannot read");
+    load("gs://sandbox/$/zipped.csv", "");
+
+    assertThat(rows()).containsExactly("1|a", "2|b");
   }
 
   @Test

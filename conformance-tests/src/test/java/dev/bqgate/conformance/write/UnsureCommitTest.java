@@ -38,7 +38,7 @@ class UnsureCommitTest extends WriteFixture {
       call(
           "cancel_run",
           "?",
-          rows("SELECT run_id FROM bqgate.runs WHERE status = 'running' AND target = 'sandbox.$.t'")
+          rows("SELECT run_id FROM bqgate.runs WHERE status = 'running' AND statement LIKE '%$.t%'")
               .get(0));
 
       assertThatThrownBy(running::get).hasMessageContaining("cancel");

@@ -127,9 +127,12 @@ abstract class WriteFixture {
 
   /** Calls BigQuery's API on a path below the dataset. */
   JsonNode rest(String method, String path, String body) throws IOException, InterruptedException {
-    URI uri =
-        URI.create(
-            sandbox.httpEndpoint() + "/bigquery/v2/projects/sandbox/datasets/" + dataset + path);
+    return api(method, "/datasets/" + dataset + path, body);
+  }
+
+  /** Calls BigQuery's API on a path below the project. */
+  JsonNode api(String method, String path, String body) throws IOException, InterruptedException {
+    URI uri = URI.create(sandbox.httpEndpoint() + "/bigquery/v2/projects/sandbox" + path);
     HttpRequest request =
         HttpRequest.newBuilder(uri)
             .header("Content-Type", "application/json")

@@ -81,8 +81,9 @@ final class ExportRows implements StagingTable.Rows, AutoCloseable {
       return Progress.NONE;
     }
     increment.report(run);
-    return Progress.to(
-        key.name(), increment.watermark(source.feed().withTargetVersion(target.version())));
+    // A user's statement may be about to create the table, and an empty version matches any.
+    String version = target.exists() ? target.version() : "";
+    return Progress.to(key.name(), increment.watermark(source.feed().withTargetVersion(version)));
   }
 
   private Reading read() throws SQLException {

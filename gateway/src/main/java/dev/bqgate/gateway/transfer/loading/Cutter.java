@@ -11,9 +11,10 @@ import dev.bqgate.gateway.transfer.loading.text.TextRecord;
 import dev.bqgate.gateway.transfer.loading.text.TextRecords;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,8 +97,7 @@ final class Cutter implements AutoCloseable {
   private boolean readAll(List<InputFile> files) throws SQLException {
     for (InputFile file : files) {
       try (InputStream stored = file.opener().open();
-          InputStream in =
-              FileFormat.isGzipped(file.name()) ? new GZIPInputStream(stored, 1 << 16) : stored) {
+          InputStream in = unzipped(stored)) {
         read(file.name(), records(in));
       } catch (IOException e) {
         throw e.getCause() instanceof SQLException cause
@@ -108,6 +108,19 @@ final class Cutter implements AutoCloseable {
       }
     }
     return true;
+  }
+
+  /** A stream has no name to say that it is gzipped, and an object's name need not say so. */
+  private static InputStream unzipped(InputStream stored) throws IOException {
+    PushbackInputStream in = new PushbackInputStream(stored, 2);
+    byte[] start = in.readNBytes(2);
+    in.unread(start);
+    return GzipCompressorInputStream.matches(start, start.length)
+        ? GzipCompressorInputStream.builder()
+            .setInputStream(in)
+            .setDecompressConcatenated(true)
+            .get()
+        : in;
   }
 
   private static String reason(IOException failure) {

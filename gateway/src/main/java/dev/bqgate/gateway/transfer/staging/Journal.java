@@ -3,6 +3,7 @@ package dev.bqgate.gateway.transfer.staging;
 import com.google.api.services.bigquery.model.JobReference;
 import dev.bqgate.dialect.type.TableName;
 import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.driver.option.Service;
 import dev.bqgate.gateway.cloudstorage.ObjectName;
 import dev.bqgate.gateway.state.Locks;
 import dev.bqgate.gateway.state.State;
@@ -30,14 +31,15 @@ record Journal(State state) {
           .tables()
           .update(
               "INSERT INTO staged_writes (write_id, started_at, owner, service_account, target, lock_name,"
-                  + " staging_table) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                  + " staging_table, endpoint) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
               id,
               Instant.now(),
               context.caller().name(),
               context.serviceAccount(),
               target.toString(),
               context.lockName(),
-              staging.toString());
+              staging.toString(),
+              context.client().endpoints().of(Service.BIGQUERY).toString());
       return alive;
     } catch (SQLException e) {
       alive.close();

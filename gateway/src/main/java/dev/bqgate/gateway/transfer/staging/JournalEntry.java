@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One write, as the journal has it.
  *
+ * @param endpoint the address of the BigQuery that it was sent to
  * @param job the commit, once it may have been sent
  * @param runId the run that has succeeded if the commit has
  * @param rowsWritten null if only the job can tell
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 record JournalEntry(
     String id,
     Instant startedAt,
+    String endpoint,
     String owner,
     @Nullable String serviceAccount,
     String target,
@@ -39,6 +41,7 @@ record JournalEntry(
     return new JournalEntry(
         row.getString("write_id"),
         requireNonNull(Tables.instant(row, "started_at")),
+        row.getString("endpoint"),
         row.getString("owner"),
         row.getString("service_account"),
         row.getString("target"),

@@ -6,8 +6,11 @@ import dev.bqgate.dialect.type.TableName;
 import dev.bqgate.driver.backend.Background;
 import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.bigquery.BigQueryClient;
+import dev.bqgate.driver.bigquery.transport.Endpoints;
 import dev.bqgate.driver.bigquery.transport.ServiceError;
 import dev.bqgate.driver.option.Options;
+import dev.bqgate.driver.option.Service;
+import dev.bqgate.driver.option.Settings;
 import dev.bqgate.gateway.cloudstorage.CloudStorage;
 import dev.bqgate.gateway.cloudstorage.StoredObject;
 import dev.bqgate.gateway.state.State;
@@ -39,24 +42,27 @@ public final class Recovery {
    *
    * @param gateway gives the gateway's own client, and is asked only if there is work
    */
-  public static AutoCloseable watch(State state, Background.Work<BigQueryClient> gateway) {
+  public static AutoCloseable watch(
+      State state, Settings settings, Background.Work<BigQueryClient> gateway) throws SQLException {
+    String endpoint = new Endpoints(settings).of(Service.BIGQUERY).toString();
     Recovery recovery = new Recovery(state);
     Cancellation stop = new Cancellation();
     var unused =
         Background.start(
             () -> {
               while (true) {
-                recovery.sweep(gateway, stop);
+                recovery.sweep(endpoint, gateway, stop);
                 Background.sleep(SWEEP_EVERY, stop);
               }
             });
     return stop::cancel;
   }
 
-  private void sweep(Background.Work<BigQueryClient> gateway, Cancellation stop) {
+  private void sweep(String endpoint, Background.Work<BigQueryClient> gateway, Cancellation stop) {
     try {
       for (JournalEntry entry : journal.entries()) {
-        if (!journal.isAlive(entry)) {
+        // Another BigQuery would not know the job, and a committed write would pass for lost.
+        if (entry.endpoint().equals(endpoint) && !journal.isAlive(entry)) {
           tryToFinish(entry, () -> writerOf(entry, gateway.run()), stop);
         }
       }
