@@ -137,9 +137,21 @@ public final class Settings {
     return with(Map.of(option.key(), value));
   }
 
-  /** These settings with some values replaced. An empty value restores the default. */
+  /**
+   * These settings with some values replaced. An empty value restores the default. BigQuery's
+   * address stays until another replaces it, so that adding an endpoint never sends calls to the
+   * public one.
+   */
   public Settings with(Map<String, String> overrides) throws SQLException {
-    return overrides.isEmpty() ? this : with(overrides.entrySet());
+    if (overrides.isEmpty()) {
+      return this;
+    }
+    Settings changed = with(overrides.entrySet());
+    URI bigQuery = endpoints().get(Service.BIGQUERY);
+    Map<Service, URI> endpoints = changed.endpoints();
+    return bigQuery != null && endpoints.putIfAbsent(Service.BIGQUERY, bigQuery) == null
+        ? changed.with(Options.ENDPOINT_OVERRIDES, OptionValues.mapText(endpoints))
+        : changed;
   }
 
   private Settings with(Collection<Map.Entry<String, String>> entries) throws SQLException {

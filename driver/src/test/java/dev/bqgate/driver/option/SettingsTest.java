@@ -39,7 +39,10 @@ class SettingsTest {
     Settings settings = Settings.parse(url + ";ProjectId=p;");
     assertThat(settings.mode()).isEqualTo(Settings.Mode.DIRECT);
     assertThat(new Endpoints(settings).of(Service.BIGQUERY)).isEqualTo(expected);
-    Settings copy = Settings.defaults().with(settings.given(Option.Scope.OPERATOR));
+    Settings copy =
+        Settings.defaults()
+            .with(settings.given(Option.Scope.OPERATOR))
+            .with(Options.ENDPOINT_OVERRIDES, "READ_API=r.example");
     assertThat(new Endpoints(copy).of(Service.BIGQUERY)).as("in a copy").isEqualTo(expected);
   }
 
