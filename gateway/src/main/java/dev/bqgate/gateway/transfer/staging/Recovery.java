@@ -97,13 +97,14 @@ public final class Recovery {
    */
   public static void before(WriteContext context, TableName target) throws SQLException {
     Recovery recovery = new Recovery(context.state());
+    String table = target.toString().split("\\$", 2)[0];
     for (JournalEntry entry : recovery.journal.entries()) {
       if (context.lockName() != null
           && context.lockName().equals(entry.lockName())
           && !entry.settled()) {
         recovery.settle(entry.id(), context.client(), context.cancellation());
       }
-      if (entry.target().equals(target.toString()) && !recovery.journal.isAlive(entry)) {
+      if (entry.target().equals(table) && !recovery.journal.isAlive(entry)) {
         recovery.tryToFinish(entry, context::client, context.cancellation());
       }
     }
