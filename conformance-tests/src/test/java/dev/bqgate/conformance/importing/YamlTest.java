@@ -33,6 +33,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -153,6 +154,7 @@ class YamlTest extends ImportFixture {
   }
 
   @Test
+  @Tag("heavy")
   void previewsAQueryWithTheFilesRefreshTokenAndWarnsOfItsOut() throws Exception {
     String yaml =
         """
@@ -187,6 +189,7 @@ class YamlTest extends ImportFixture {
   }
 
   @Test
+  @Tag("heavy")
   void showsProgressAndCancelsOnASignal() throws Exception {
     bigQuery("INSERT $source VALUES (2, 'b')");
     scenario.limit(Limit.ROWS_PER_MESSAGE, 1);
@@ -207,6 +210,7 @@ class YamlTest extends ImportFixture {
   }
 
   @Test
+  @Tag("heavy")
   void whatAKilledRunLeavesIsRemovedWhenTheGatewayNextStarts() throws Exception {
     Gate gate = scenario.once(Call.OBJECTS_DOWNLOAD).hold();
     String yaml =

@@ -66,7 +66,9 @@ public final class TargetTable implements AutoCloseable {
     AttachedDatabase database = caller.database(name.database());
     Connection connection = database.connect();
     try {
-      return new TargetTable(database, connection, name, cancellation);
+      boolean isH2 = database.kind() == AttachedDatabase.Kind.H2;
+      return new TargetTable(
+          database, isH2 ? H2Turns.taking(connection) : connection, name, cancellation);
     } catch (SQLException | RuntimeException e) {
       connection.close();
       throw e;
