@@ -16,6 +16,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each way to stop a statement reaches BigQuery's job, before the job has given anything. */
@@ -47,11 +48,36 @@ class StoppingTest extends OverEveryAccess {
   }
 
   @Test
-  void aQueryTimeoutEndsTheWait() throws Exception {
-    statement.setQueryTimeout(1);
-    scenario.once(Call.JOB_RUN).hold();
+  void aQueryTimeoutStopsTheJob() throws Exception {
+    scenario.always(Call.JOB_RUN).hold();
+    // On a slow machine the time can be up before anything is sent.
+    for (int seconds = 1; scenario.requests(Call.JOB_RUN).isEmpty(); seconds *= 2) {
+      statement.setQueryTimeout(seconds);
+      assertThatThrownBy(() -> statement.execute("SELECT 1"))
+          .isInstanceOf(SQLTimeoutException.class);
+    }
 
-    assertThatThrownBy(() -> statement.execute("SELECT 1")).isInstanceOf(SQLTimeoutException.class);
+    String job = scenario.await(Call.JOB_RUN).json().at("/jobReference/jobId").asText();
+    assertThat(job).isNotEmpty();
+    scenario.await(request -> request.call() == Call.JOBS_CANCEL && request.contains(job));
+  }
+
+  @Test
+  @Tag("heavy")
+  void aCancelledWriteWhoseOutcomeIsUnknownSaysSo() throws Exception {
+    String insert = "INSERT INTO " + newTable("id INT64") + " VALUES (1)";
+    Gate reply = scenario.once(Call.JOBS_QUERY).holdReply();
+    FutureTask<Integer> running = new FutureTask<>(() -> statement.executeUpdate(insert));
+    new Thread(running).start();
+    reply.awaitArrival();
+
+    statement.cancel();
+
+    assertThatThrownBy(() -> running.get(2, TimeUnit.MINUTES))
+        .cause()
+        .hasMessageContaining("may yet complete it");
+    reply.release();
+    scenario.await(Call.JOBS_CANCEL);
   }
 
   @Test

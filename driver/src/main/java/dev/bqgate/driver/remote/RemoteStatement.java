@@ -1,5 +1,8 @@
 package dev.bqgate.driver.remote;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.bqgate.driver.backend.Background;
 import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.backend.SqlState;
@@ -7,6 +10,7 @@ import dev.bqgate.driver.remote.protocol.Operation;
 import dev.bqgate.driver.remote.protocol.Reply;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -15,24 +19,32 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 final class RemoteStatement {
   /** Long enough for a process that then exits to have told the gateway. */
-  private static final long RELEASE_WAIT_SECONDS = 2;
+  private static final long TELL_WAIT_SECONDS = 2;
+
+  /** Well over the time that the gateway itself gives BigQuery to confirm a cancel. */
+  private static final long OUTCOME_WAIT_SECONDS = 10;
 
   private final GatewayLink link;
-  private final Cancellation cancellation;
   private final long number;
   private final AtomicBoolean held = new AtomicBoolean(true);
-  private final Cancellation.Registration listening;
+  private volatile Cancellation cancellation;
+  private volatile Cancellation.Registration listening = () -> {};
 
   RemoteStatement(GatewayLink link, Cancellation cancellation) throws SQLException {
     cancellation.check();
     this.link = link;
     this.cancellation = cancellation;
     this.number = link.nextNumber();
-    this.listening = cancellation.onCancel(this::tellGateway);
   }
 
   <Q, A> Reply<A> start(Operation<Q, A> operation, Q question, boolean writes) throws SQLException {
-    return await(Background.start(() -> link.call(operation, question, number, writes)));
+    CompletableFuture<Reply<A>> call =
+        Background.start(() -> link.call(operation, question, number, writes));
+    if (writes) {
+      awaitOutcome(call);
+    }
+    listening = cancellation.onCancel(this::release);
+    return await(call);
   }
 
   CompletableFuture<Reply<Operation.Part>> ask(Operation<Long, Operation.Part> operation) {
@@ -41,13 +53,11 @@ final class RemoteStatement {
 
   <A> Reply<A> await(CompletableFuture<Reply<A>> call) throws SQLException {
     try {
-      return Background.await(call, cancellation);
+      return call.isDone() ? call.join() : Background.await(call, cancellation);
+    } catch (CompletionException e) {
+      throw failed(Background.rethrown(requireNonNullElse(e.getCause(), e)));
     } catch (SQLException e) {
-      release();
-      // Only this side knows whether a timeout was the reason.
-      throw cancellation.isCancelled() && SqlState.CANCELLED.matches(e)
-          ? cancellation.failure()
-          : e;
+      throw failed(e);
     }
   }
 
@@ -59,16 +69,51 @@ final class RemoteStatement {
 
   void release() {
     listening.close();
-    tellGateway();
-  }
-
-  private void tellGateway() {
     if (held.getAndSet(false)) {
       // If this fails, the statement goes when its connection does.
-      Background.start(() -> link.ask(Operation.RELEASE, number))
-          .exceptionally(failure -> Operation.Nothing.NOTHING)
-          .completeOnTimeout(Operation.Nothing.NOTHING, RELEASE_WAIT_SECONDS, TimeUnit.SECONDS)
-          .join();
+      tell(Operation.RELEASE, number);
     }
+  }
+
+  /** A write may be past stopping, and a caller who hears "cancelled" might run it again. */
+  private void awaitOutcome(CompletableFuture<?> call) throws SQLException {
+    Cancellation asked = cancellation;
+    CompletableFuture<Boolean> ended = call.handle((reply, failure) -> true);
+    Cancellation.Registration stopping =
+        asked.onCancel(
+            () -> tell(Operation.STOP, new Operation.Stop(number, requireNonNull(asked.reason()))));
+    try (stopping) {
+      Background.await(ended, asked);
+    } catch (SQLException cancelled) {
+      if (!ended.completeOnTimeout(false, OUTCOME_WAIT_SECONDS, TimeUnit.SECONDS).join()) {
+        release();
+        throw SqlState.exception(
+            cancelled.getMessage()
+                + " The gateway has not confirmed that, and may yet complete it.",
+            cancelled.getSQLState(),
+            0,
+            null);
+      }
+    }
+    if (asked.isCancelled() && !call.isCompletedExceptionally()) {
+      // The cancel came too late, and must not hide the statement's further counts.
+      cancellation = new Cancellation();
+    }
+  }
+
+  private SQLException failed(SQLException failure) {
+    release();
+    // A statement that the gateway dropped or never started does not know of the timeout.
+    return cancellation.reason() == Cancellation.Reason.TIMEOUT
+            && SqlState.CANCELLED.matches(failure)
+        ? cancellation.failure()
+        : failure;
+  }
+
+  private <Q> void tell(Operation<Q, Operation.Nothing> operation, Q question) {
+    Background.start(() -> link.ask(operation, question))
+        .exceptionally(failure -> Operation.Nothing.NOTHING)
+        .completeOnTimeout(Operation.Nothing.NOTHING, TELL_WAIT_SECONDS, TimeUnit.SECONDS)
+        .join();
   }
 }

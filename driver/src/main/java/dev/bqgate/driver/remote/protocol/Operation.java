@@ -2,6 +2,7 @@ package dev.bqgate.driver.remote.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.backend.Catalog;
 import dev.bqgate.driver.backend.Description;
 import dev.bqgate.driver.backend.Identity;
@@ -49,6 +50,9 @@ public record Operation<Q, A>(String path, Class<Q> question, Class<A> answer) {
   public static final Operation<Long, Part> MORE_ROWS = of("more-rows", Long.class, Part.class);
   public static final Operation<Long, Part> NEXT_RESULT = of("next-result", Long.class, Part.class);
 
+  /** Cancels a statement if it runs or has yet to arrive. Its own call tells the outcome. */
+  public static final Operation<Stop, Nothing> STOP = of("stop", Stop.class, Nothing.class);
+
   /** Cancels a statement if it runs or has yet to arrive, and drops its results. */
   public static final Operation<Long, Nothing> RELEASE = of("release", Long.class, Nothing.class);
 
@@ -81,6 +85,8 @@ public record Operation<Q, A>(String path, Class<Q> question, Class<A> answer) {
    * @param pingMillis how often to call, so that the gateway can tell a slow client from a dead one
    */
   public record Opened(String connection, long pingMillis, int maxRequestBytes) {}
+
+  public record Stop(long statement, Cancellation.Reason reason) {}
 
   public record Sets(Request request, List<List<Parameter>> sets) {
     public Sets {

@@ -88,6 +88,17 @@ final class WireConnection implements ConnectionTable.Entry {
     mayHaveTransaction = false;
   }
 
+  void stop(Operation.Stop stop) {
+    WireStatement statement;
+    synchronized (this) {
+      remember(released, stop.statement());
+      statement = statements.get(stop.statement());
+    }
+    if (statement != null) {
+      statement.stop(stop.reason());
+    }
+  }
+
   void release(long number) {
     synchronized (this) {
       // The release can overtake the call that starts the statement.

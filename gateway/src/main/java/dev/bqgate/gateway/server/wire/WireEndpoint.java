@@ -45,6 +45,7 @@ public final class WireEndpoint implements Endpoint {
               new Route<>(
                   Operation.EXECUTE_BATCH,
                   (call, sets) -> Reply.of(call.connection().executeBatch(call, sets))),
+              action(Operation.STOP, (call, stop) -> call.connection().stop(stop)),
               action(Operation.RELEASE, (call, number) -> call.connection().release(number)),
               action(Operation.PING, (call, nothing) -> call.backend().ping()),
               action(Operation.COMMIT, (call, nothing) -> call.connection().endTransaction(true)),

@@ -86,6 +86,10 @@ final class WireStatement {
     return rows != null || following != null || followingFailure != null;
   }
 
+  void stop(Cancellation.Reason reason) {
+    cancellation.cancel(reason);
+  }
+
   void close() {
     closed = true;
     if (busy) {

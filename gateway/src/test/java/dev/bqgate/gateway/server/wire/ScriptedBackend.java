@@ -52,6 +52,10 @@ final class ScriptedBackend implements Backend {
       case "SELECT wrong" -> throw SqlState.exception("Rolled back", "40001", 7, null);
       case "SELECT bug" -> throw new IllegalStateException("a detail for the log only");
       case "DELETE" -> Results.of(new Result.Count(3, STATISTICS));
+      case "DELETE slow" -> {
+        var unused = awaitCancel(cancellation);
+        yield Results.of(new Result.Count(3, STATISTICS));
+      }
       default ->
           Results.of(
               new Result.Rows(
@@ -63,6 +67,10 @@ final class ScriptedBackend implements Backend {
   @Override
   public long[] executeBatch(Request request, List<List<Parameter>> sets, Cancellation cancellation)
       throws SQLException {
+    if (request.sql().endsWith("slow")) {
+      SQLException stopped = awaitCancel(cancellation);
+      throw new BatchUpdateException("Stopped", stopped.getSQLState(), 0, new long[] {1}, null);
+    }
     throw new BatchUpdateException("The second failed", "22003", 0, new long[] {1}, null);
   }
 

@@ -15,6 +15,8 @@ import dev.bqgate.driver.backend.Background;
 import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.backend.Parameter;
 import dev.bqgate.driver.backend.Request;
+import dev.bqgate.driver.backend.Result;
+import dev.bqgate.driver.backend.Results;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.driver.jdbc.BqgateConnection;
 import dev.bqgate.driver.option.Settings;
@@ -231,16 +233,45 @@ class WireEndpointTest {
   void aTimeoutCancelsTheStatementOnTheGateway() throws Exception {
     start(Duration.ofHours(1));
     try (Backend remote = RemoteBackend.open(settings())) {
-      Cancellation cancellation = new Cancellation();
-      Background.execute(
-          () -> {
-            Uninterruptibles.awaitUninterruptibly(backend.waiting);
-            cancellation.cancel(Cancellation.Reason.TIMEOUT);
-          });
+      Cancellation cancellation = timeoutOnceRunning();
 
       assertFails(SqlState.TIMEOUT, () -> remote.execute(Request.of("SELECT slow"), cancellation));
       backend.cancelled.await();
     }
+  }
+
+  @Test
+  void aWriteThatATimeoutCameTooLateForGivesItsCount() throws Exception {
+    start(Duration.ofHours(1));
+    try (Backend remote = RemoteBackend.open(settings());
+        Results results = remote.execute(Request.of("DELETE slow"), timeoutOnceRunning())) {
+      assertThat(results.next()).isEqualTo(new Result.Count(3, ScriptedBackend.STATISTICS));
+    }
+  }
+
+  @Test
+  void aBatchThatTimesOutTellsWhichOfItsStatementsRan() throws Exception {
+    start(Duration.ofHours(1));
+    try (Backend remote = RemoteBackend.open(settings())) {
+      assertThatThrownBy(
+              () -> remote.executeBatch(Request.of("DELETE slow"), List.of(), timeoutOnceRunning()))
+          .isInstanceOfSatisfying(
+              BatchUpdateException.class,
+              e -> {
+                assertThat(e.getSQLState()).isEqualTo("HYT00");
+                assertThat(e.getUpdateCounts()).containsExactly(1);
+              });
+    }
+  }
+
+  private Cancellation timeoutOnceRunning() {
+    Cancellation cancellation = new Cancellation();
+    Background.execute(
+        () -> {
+          Uninterruptibles.awaitUninterruptibly(backend.waiting);
+          cancellation.cancel(Cancellation.Reason.TIMEOUT);
+        });
+    return cancellation;
   }
 
   @Test
