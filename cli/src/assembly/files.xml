@@ -10,6 +10,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>LICENSE</include>
+        <include>THIRD-PARTY-NOTICES</include>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>docs/**</include>

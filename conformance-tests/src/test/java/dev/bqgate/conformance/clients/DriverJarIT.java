@@ -49,6 +49,16 @@ class DriverJarIT {
   }
 
   @Test
+  void itCarriesTheNoticesOfItsBsdLibraries() throws IOException {
+    try (JarFile jar = new JarFile(JAR.toFile());
+        InputStream notices = jar.getInputStream(jar.getEntry("META-INF/THIRD-PARTY-NOTICES"))) {
+      assertThat(new String(notices.readAllBytes(), UTF_8))
+          .contains("ANTLR", "Protocol Buffers", "Google Auth Library", "API Common")
+          .contains("Redistributions in binary form must reproduce");
+    }
+  }
+
+  @Test
   void itReportsTheVersionOfTheBuild() throws Exception {
     try (JarFile jar = new JarFile(JAR.toFile());
         Connection connection = ShadedDriver.dataSource(Access.DIRECT).getConnection()) {
