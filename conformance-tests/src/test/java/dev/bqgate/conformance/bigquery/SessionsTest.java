@@ -45,6 +45,16 @@ class SessionsTest extends ScenarioTest {
   }
 
   @Test
+  void noEncryptionKeyGoesWithTheStatementsThatRunASession() throws SQLException {
+    try (Connection connection = connect(Access.DIRECT, ";KMSKeyName=the-key")) {
+      connection.setAutoCommit(false);
+      Sql.execute(connection, "INSERT INTO t VALUES (2)");
+    }
+    assertThat(scenario.queries()).last().asString().contains("ABORT_SESSION");
+    assertThat(scenario.requests()).noneMatch(request -> request.contains("the-key"));
+  }
+
+  @Test
   void eachTransactionBeginsWhereItsFirstWriteIs() throws SQLException {
     given("CREATE SCHEMA $_tokyo OPTIONS (location = 'asia-northeast1')");
     given("CREATE TABLE $_tokyo.t (id INT64)");

@@ -104,7 +104,7 @@ public final class Options {
   public static final Option<Optional<String>> KMS_KEY_NAME =
       operator(
               "KMSKeyName",
-              "The Cloud KMS key that encrypts query results and the tables that jobs create.")
+              "The Cloud KMS key of query results and of the tables that exports and loads create. BigQuery then refuses a CREATE TABLE that names no kms_key_name, a CALL of a stored procedure, and a script of more than plain DML and DDL.")
           .text();
   public static final Option<Optional<String>> REQUEST_REASON =
       operator("RequestReason", "A reason that Google's audit logs record with every request.")
@@ -271,7 +271,7 @@ public final class Options {
   public static final Option<Duration> RETRY_BUDGET =
       local(
               "Timeout",
-              "Seconds for which a failing request is retried. 0 means the default. It never limits how long a statement runs.")
+              "Seconds for which a failing request is retried, up to 600. 0 means the default. It never limits how long a statement runs.")
           .duration(60, SECONDS);
   public static final Option<Duration> RETRY_INITIAL_DELAY =
       local(

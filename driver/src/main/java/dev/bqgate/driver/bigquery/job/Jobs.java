@@ -14,7 +14,6 @@ import com.google.api.services.bigquery.model.JobList;
 import com.google.api.services.bigquery.model.JobReference;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
-import dev.bqgate.dialect.syntax.SqlText;
 import dev.bqgate.driver.backend.Background;
 import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.bigquery.transport.Rest;
@@ -263,7 +262,7 @@ public final class Jobs {
 
   private static void encrypt(JobConfiguration job, String keyName) {
     EncryptionConfiguration key = new EncryptionConfiguration().setKmsKeyName(keyName);
-    if (job.getQuery() != null && leavesData(job.getQuery().getQuery())) {
+    if (job.getQuery() != null && KeyedStatements.needsKey(job.getQuery().getQuery())) {
       job.getQuery().setDestinationEncryptionConfiguration(key);
     } else if (job.getLoad() != null
         && job.getLoad().getDestinationEncryptionConfiguration() == null) {
@@ -282,14 +281,6 @@ public final class Jobs {
   private static <T extends GenericJson> T copy(T from, T to) {
     to.putAll(from);
     return to;
-  }
-
-  /** DML writes under its table's own key, and transaction control writes nothing. */
-  private static boolean leavesData(String sql) {
-    return switch (SqlText.scan(sql).kind()) {
-      case DML, BEGIN_TRANSACTION, COMMIT, ROLLBACK -> false;
-      default -> true;
-    };
   }
 
   /** The lower of two limits, of which null and 0 are none. */

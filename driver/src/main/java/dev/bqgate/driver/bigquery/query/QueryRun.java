@@ -120,7 +120,8 @@ final class QueryRun {
       }
       return follow(job);
     }
-    if (first.isAbandoned()) {
+    // Only the job tells whether a reply's errors are mere warnings.
+    if (first.isAbandoned() || (job != null && first.header().getErrors() != null)) {
       return new Outcome(
           first, ended(jobs.get(first.header().getJobReference(), new Cancellation())));
     }

@@ -83,7 +83,9 @@ public final class ResultReader {
         && rows > rowsInPage * settings.get(Options.STORAGE_READ_MIN_PAGES)
         && order != Order.KEPT_BY_PAGES_ONLY
         && !streamsRefused.get()
-        && services.endpoints().isAvailable(Service.READ_API);
+        && services.endpoints().isAvailable(Service.READ_API)
+        && (settings.has(Options.STORAGE_READ)
+            || !services.endpoints().leavesPrivateRoute(Service.READ_API));
   }
 
   /**

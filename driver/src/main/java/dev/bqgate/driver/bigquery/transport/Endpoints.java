@@ -32,6 +32,14 @@ public final class Endpoints {
     return overrides.containsKey(service) || !isolated();
   }
 
+  /** Whether calls to the service would go to its public address while BigQuery's do not. */
+  public boolean leavesPrivateRoute(Service service) {
+    URI bigQuery = overrides.get(Service.BIGQUERY);
+    return bigQuery != null
+        && !bigQuery.getHost().equals(Service.BIGQUERY.host(universe))
+        && !overrides.containsKey(service);
+  }
+
   /** The service's root, without a final slash, to which paths such as /bigquery/v2 are added. */
   public URI of(Service service) throws SQLException {
     if (!isAvailable(service)) {

@@ -61,6 +61,11 @@ final class ErrorMapping {
               SqlState.WRONG_STATE,
               "Streamed rows can be changed after about 30 minutes."),
           new Rule(INVALID, "DDL .* in a transaction", SqlState.INVALID_QUERY, "Commit first."),
+          new Rule(
+              INVALID,
+              "destinationEncryptionConfiguration cannot be set|Cannot set kms key name",
+              SqlState.INVALID_QUERY,
+              "KMSKeyName cannot protect this statement. Give a new table OPTIONS (kms_key_name = ...), or give the project a default key and drop KMSKeyName."),
           new Rule(INVALID, "", SqlState.INVALID_QUERY, ""),
           new Rule(
               "notFound",

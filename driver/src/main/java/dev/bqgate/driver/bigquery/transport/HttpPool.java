@@ -16,6 +16,7 @@ import javax.net.ssl.SSLException;
 import org.apache.http.HttpHost;
 import org.apache.http.HttpRequest;
 import org.apache.http.HttpRequestInterceptor;
+import org.apache.http.HttpResponse;
 import org.apache.http.auth.AuthScope;
 import org.apache.http.auth.AuthenticationException;
 import org.apache.http.auth.UsernamePasswordCredentials;
@@ -31,6 +32,7 @@ import org.apache.http.conn.util.PublicSuffixMatcher;
 import org.apache.http.impl.auth.BasicScheme;
 import org.apache.http.impl.client.BasicCredentialsProvider;
 import org.apache.http.impl.client.CloseableHttpClient;
+import org.apache.http.impl.client.DefaultConnectionKeepAliveStrategy;
 import org.apache.http.impl.client.HttpClientBuilder;
 import org.apache.http.impl.conn.DefaultManagedHttpClientConnection;
 import org.apache.http.impl.conn.DefaultRoutePlanner;
@@ -46,6 +48,9 @@ import org.jspecify.annotations.Nullable;
 public final class HttpPool implements AutoCloseable {
   /** BigQuery's limit on one user's concurrent requests. */
   private static final int MAX_CONNECTIONS = 300;
+
+  /** Firewalls drop quiet sockets without a word, and each would cost a whole read timeout. */
+  private static final long LONGEST_IDLE_MILLIS = 180_000;
 
   private static final int SOCKET_BUFFER_BYTES = 32 * 1024;
   private static final List<String> METADATA_HOSTS =
@@ -77,6 +82,7 @@ public final class HttpPool implements AutoCloseable {
             .setRoutePlanner(new SystemDefaultRoutePlanner(ProxySelector.getDefault()))
             // The list of public suffixes is slow to load, and only cookies need it.
             .setPublicSuffixMatcher(new PublicSuffixMatcher(List.of(), null))
+            .setKeepAliveStrategy(HttpPool::idleMillis)
             .disableCookieManagement()
             .disableConnectionState()
             .disableContentCompression()
@@ -102,6 +108,12 @@ public final class HttpPool implements AutoCloseable {
   @Override
   public void close() throws IOException {
     client.close();
+  }
+
+  /** How long a socket may wait for its next request. */
+  static long idleMillis(HttpResponse reply, HttpContext context) {
+    long offered = DefaultConnectionKeepAliveStrategy.INSTANCE.getKeepAliveDuration(reply, context);
+    return offered > 0 ? Math.min(offered, LONGEST_IDLE_MILLIS) : LONGEST_IDLE_MILLIS;
   }
 
   private static void useProxy(HttpClientBuilder builder, Network.Proxy proxy) {

@@ -3,6 +3,7 @@ package dev.bqgate.driver.bigquery.transport;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bqgate.driver.option.Service;
 import dev.bqgate.driver.option.Settings;
 import java.net.URI;
 import java.sql.SQLException;
@@ -41,6 +42,20 @@ class EndpointsTest {
   })
   void aKeyMayNameOnlyAKnownTokenServer(URI named, boolean accepted) throws SQLException {
     assertThat(endpoints("OAUTH2=https://a.example/t").isTokenServer(named)).isEqualTo(accepted);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "OAUTH2=https://a.example | false",
+        "BIGQUERY=https://bigquery.googleapis.com | false",
+        "BIGQUERY=https://a.example | true",
+        "BIGQUERY=https://a.example,READ_API=b.example:443 | false"
+      })
+  void streamsLeaveAPrivateRouteUnlessTheyHaveOneToo(String overrides, boolean leaves)
+      throws SQLException {
+    assertThat(endpoints(overrides).leavesPrivateRoute(Service.READ_API)).isEqualTo(leaves);
   }
 
   private static Endpoints endpoints(String overrides) throws SQLException {
