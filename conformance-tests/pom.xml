@@ -104,6 +104,22 @@
 
   <profiles>
     <profile>
+      <!-- Adds SparkIT to the heavy tests. First run: ./mvnw -f conformance-tests/spark/pom.xml compile -->
+      <id>spark</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <bqgate.spark>${project.basedir}/spark/target</bqgate.spark>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- The JDBC suite against the project that -Dbqgate.real.url names. It is billed for the queries. -->
       <id>real-project</id>
       <build>

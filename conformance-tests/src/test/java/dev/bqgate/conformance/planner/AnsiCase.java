@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * An ANSI query to compare.
@@ -34,9 +35,13 @@ record AnsiCase(String sql, String written) {
 
   private static final Pattern INEXACT = Pattern.compile("(?i)/|avg|stddev|var_|degrees");
 
+  static Stream<String> lines(String resource) throws IOException {
+    return Resources.readLines(AnsiCase.class.getResource(resource), UTF_8).stream()
+        .filter(line -> !line.isBlank() && !line.startsWith("--"));
+  }
+
   static List<AnsiCase> listed() throws IOException {
-    return Resources.readLines(AnsiCase.class.getResource("queries.sql"), UTF_8).stream()
-        .filter(line -> !line.isBlank() && !line.startsWith("--"))
+    return lines("queries.sql")
         .map(line -> line.split(" => ", -1))
         .map(parts -> new AnsiCase(parts[0], parts.length > 1 ? parts[1] : null))
         .toList();

@@ -131,6 +131,34 @@ class AnsiQueriesTest {
     assertThat(Sql.rows(onBigQuery, sql)).isEqualTo(Sql.rows(onBigQuery, query.sql()));
   }
 
+  static Stream<String> googleSql() throws IOException {
+    return AnsiCase.lines("googlesql.sql");
+  }
+
+  @ParameterizedTest
+  @MethodSource("googleSql")
+  void googleSqlKeepsItsMeaningOnAttachedTables(String sql) throws SQLException {
+    try (Connection connection = gateway.connect()) {
+      connection.setSchema(dataset);
+      List<List<String>> expected = Sql.rows(connection, sql);
+      for (String database : List.of("local", "pg")) {
+        connection.setSchema(database);
+        assertThat(Sql.rows(connection, sql)).as(connection.nativeSQL(sql)).isEqualTo(expected);
+      }
+    }
+  }
+
+  @Test
+  void anAliasHidesAColumnInsideGoogleSqlsRollup() throws SQLException {
+    try (Connection connection = gateway.connect()) {
+      assertThat(
+              Sql.rows(
+                  connection,
+                  "SELECT MOD(id, 2) AS id, COUNT(*) FROM pg.items GROUP BY ROLLUP (id) ORDER BY 1"))
+          .hasToString("[[null, 6], [0, 3], [1, 3]]");
+    }
+  }
+
   @Test
   @Tag("heavy")
   void googlesOwnImplementationAcceptsWhatIsSent() throws Exception {

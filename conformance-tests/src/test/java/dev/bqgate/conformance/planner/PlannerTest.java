@@ -7,12 +7,16 @@ import dev.bqgate.conformance.support.Access;
 import dev.bqgate.conformance.support.Shared;
 import dev.bqgate.conformance.support.Sql;
 import dev.bqgate.conformance.support.TestGateway;
+import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.dialect.type.ValueText;
 import dev.bqgate.sandbox.fault.Call;
 import dev.bqgate.sandbox.fault.Scenario;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Timestamp;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -122,6 +126,110 @@ class PlannerTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"ANSI,true", "ANSI,false", "SQL,true"})
+  void aTimestampKeepsItsWallClockBesideADatetime(String dialect, boolean attached)
+      throws SQLException {
+    String table = attached ? "local." + dataset : dataset + ".clock";
+    Timestamp midnight = Timestamp.valueOf("2024-07-01 00:00:00");
+    try (Connection connection = Access.REMOTE.connect("QueryDialect=" + dialect)) {
+      Sql.execute(
+          connection, "CREATE TABLE " + table + " (seen DATETIME, stamp TIMESTAMP, sold DATE)");
+      try (PreparedStatement insert =
+          connection.prepareStatement(
+              "INSERT INTO " + table + " VALUES (?, ?, DATE '2024-07-01')")) {
+        insert.setTimestamp(1, midnight);
+        insert.setTimestamp(2, midnight);
+        insert.executeUpdate();
+      }
+      assertThat(
+              Sql.rows(
+                  connection,
+                  "SELECT seen, stamp FROM "
+                      + table
+                      + " WHERE seen = ? AND stamp = ? AND sold >= ?",
+                  midnight,
+                  midnight,
+                  midnight))
+          .containsExactly(
+              List.of(
+                  "2024-07-01 00:00:00",
+                  ValueText.format(SqlType.TIMESTAMP, midnight.toInstant())));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aValueIsConvertedToItsColumnsType(boolean attached) throws SQLException {
+    String table = attached ? "local." + dataset : dataset + ".converted";
+    try (Connection ansi = ansi()) {
+      Sql.execute(
+          ansi,
+          "CREATE TABLE " + table + " (id INTEGER, n DECIMAL(38, 18), sold DATE, opens TIME(6))",
+          "INSERT INTO "
+              + table
+              + " (id, n, sold) VALUES (1.0, 1.25e0, '2024-01-01'), (2.0, NULL, NULL)",
+          "UPDATE " + table + " SET id = n * 2 WHERE id = 1");
+      try (PreparedStatement insert =
+          ansi.prepareStatement("INSERT INTO " + table + " (id, n) VALUES (4, ?)")) {
+        for (Object number : List.of(7, new BigDecimal("0.5"), new BigDecimal("2e-18"))) {
+          insert.setObject(1, number);
+          insert.addBatch();
+        }
+        insert.executeBatch();
+      }
+      assertThat(Sql.rows(ansi, "SELECT id, n FROM " + table + " ORDER BY id, n"))
+          .hasToString("[[2, null], [3, 1.25], [4, 0.000000000000000002], [4, 0.5], [4, 7]]");
+    }
+  }
+
+  @Test
+  void anAttachedTableIsFoundWhereverGoogleSqlNamesIt() throws SQLException {
+    String table = "local." + dataset;
+    try (Connection connection = Access.REMOTE.connect();
+        Connection ansi = ansi();
+        Scenario scenario = Shared.sandbox().scenario()) {
+      Sql.execute(ansi, "CREATE TABLE " + table + " (id INTEGER PRIMARY KEY)");
+      Sql.execute(
+          connection,
+          "INSERT " + table + " (id) VALUES (1), (2)",
+          "DELETE " + table + " WHERE id = 1");
+      assertThat(Sql.column(connection, "SELECT id + 1 FROM (SELECT 1), " + table))
+          .containsExactly("3");
+      assertThatThrownBy(() -> Sql.execute(connection, "INSERT " + table + " (id) VALUES (2)"))
+          .hasMessageStartingWith("In local:");
+      assertThatThrownBy(
+              () ->
+                  Sql.execute(
+                      connection,
+                      "MERGE "
+                          + table
+                          + " USING (SELECT 1) ON FALSE WHEN NOT MATCHED THEN INSERT ROW"))
+          .hasMessageContaining("An attached database takes");
+      assertThatThrownBy(() -> Sql.execute(connection, "BEGIN SELECT * FROM " + table + "; END"))
+          .hasMessageContaining("outside any block");
+      assertThat(scenario.queries()).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "WITH numbers AS (SELECT ARRAY_LENGTH(SPLIT('a')) AS n) SELECT n FROM numbers",
+        "SELECT n FROM (SELECT [1] AS list) AS local JOIN local.list AS n",
+        "SELECT n FROM (SELECT [1] AS list) local, local.list AS n",
+        "SELECT EXTRACT(DAY FROM local.d), 1 IS DISTINCT FROM local.n, local.n FROM (SELECT CURRENT_DATE() d, 1 n) local ORDER BY 1, local.n",
+        "SELECT 'FROM local.a' -- FROM bqgate.runs"
+      })
+  void googleSqlThatOnlyLooksAttachedReachesBigQueryUnchanged(String sql) throws SQLException {
+    try (Connection connection = Access.REMOTE.connect();
+        Scenario scenario = Shared.sandbox().scenario()) {
+      connection.setSchema("local");
+      assertThat(Sql.rows(connection, sql)).hasSize(1);
+      assertThat(scenario.queries()).containsExactly(sql);
+    }
+  }
+
   @Test
   void aJoinUploadsOnlyTheRowsAndColumnsThatItNeeds() throws SQLException {
     PlannerData.ITEMS.createInSandbox(dataset);
@@ -184,6 +292,7 @@ class PlannerTest {
           SELECT * FROM local.information_schema.users    | 42S02 | information_schema
           DELETE FROM bqgate.runs                         | 42501 | procedures
           SELECT id FROM items WHERE id > ALL (VALUES 1)  | HYC00 | MIN or MAX
+          SELECT LENGTH(X'C3A9')                          | HYC00 | BYTES in place of text
           SELECT CAST(price AS DECIMAL(3, 2)) FROM items  | 42000 | too large for DECIMAL(3, 2)
           SELECT TIMESTAMP '2024-01-01 00:00:00.1234567'  | HYC00 | finer than a microsecond
           """)

@@ -158,3 +158,21 @@ SELECT id, COUNT(*) OVER (ORDER BY qty RANGE BETWEEN 2 PRECEDING AND CURRENT ROW
 SELECT id, LAG(name) OVER w, LEAD(qty, 2, 0) OVER w, FIRST_VALUE(name) OVER w, NTILE(2) OVER w FROM items WINDOW w AS (ORDER BY id) ORDER BY id
 SELECT kind, SUM(qty), SUM(SUM(qty)) OVER (), RANK() OVER (ORDER BY SUM(qty) DESC) FROM items GROUP BY kind ORDER BY kind
 SELECT id FROM (SELECT id, ROW_NUMBER() OVER (PARTITION BY kind ORDER BY price DESC) AS place FROM items) ranked WHERE place = 1 ORDER BY id
+
+-- What tools write
+SELECT GREATEST(qty, 3), LEAST(qty, 3), SUBSTRING('abc' FROM qty), SUBSTRING('abc' FROM 1 FOR qty) FROM items ORDER BY id
+SELECT kind, SUM(qty) AS qty FROM items GROUP BY kind HAVING SUM(qty) > 3 ORDER BY SUM(qty)
+SELECT -id AS id FROM items ORDER BY id + 0 DESC
+SELECT qty / 4 AS qty, COUNT(*) FROM items GROUP BY qty ORDER BY 1
+SELECT SUM(1) AS "cnt:items:ok" FROM items HAVING (COUNT(1) > 0)
+SELECT DATE_TRUNC('month', seen), DATE_TRUNC('week', i.stamp), DATE_PART('year', seen) / 16 FROM items i ORDER BY id
+SELECT qty::varchar, '2024-01-01'::date, CAST(active AS VARCHAR), MOD(price, 2), TRUNC(price) FROM items ORDER BY id
+SELECT CAST(weight AS INTEGER), ROUND(weight), ROUND(weight, 1) FROM items WHERE id = 3 => -2,-2.0,-1.5
+SELECT EXTRACT(HOUR FROM t), DATE_TRUNC('day', t), CAST(t AS DATE) FROM (SELECT TIMESTAMP WITH TIME ZONE '2024-01-01 00:00:00+09' AS t) zoned
+SELECT STRING_AGG(name, ',' ORDER BY id), STRING_AGG(DISTINCT kind, ',' ORDER BY kind) FROM items
+SELECT {fn LOCATE('b', 'abcb', 3)}, {fn LOCATE('a', 'abcb', 2)}, {fn SPACE(2)} || '.', {fn MONTHNAME(sold)}, {fn DAYNAME(sold)}, {fn NOW()} > sold FROM items WHERE id = 1 => 4,0,  .,January,Wednesday,true
+SELECT date, day, CAST(date AS DATE), EXTRACT(DAY FROM date) FROM (SELECT sold AS date, qty AS day FROM items) named WHERE day > 1 ORDER BY date
+SELECT "f1_", "f0_" FROM (SELECT UPPER(kind), SUM(qty) FROM items GROUP BY UPPER(kind) ORDER BY SUM(qty) LIMIT 1) wrapped => 3,TOOL
+SELECT qty / 2., LTRIM(CHR(9) || name), RTRIM(name || CHR(10) || ' '), LEFT(name, qty) FROM items ORDER BY id
+SELECT COVAR_POP(qty, id) / 2 FROM items
+SELECT id FROM items WHERE name = U&'\6771\4EAC'

@@ -3,6 +3,7 @@ package dev.bqgate.gateway.planner;
 import dev.bqgate.dialect.syntax.Identifiers;
 import dev.bqgate.dialect.syntax.Literals;
 import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.gateway.planner.analysis.Types;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class AnsiText {
   private static final Pattern TOKEN =
       Pattern.compile(
-          "--[^\\n]*+|/\\*.*?(?:\\*/|\\z)|\\s++|'[^']*+(?:''[^']*+)*+'|\"[^\"]*+(?:\"\"[^\"]*+)*+\"|\\w++|.",
+          "--[^\\n]*+|/\\*.*?(?:\\*/|\\z)|\\s++|'[^']*+(?:''[^']*+)*+'|\"[^\"]*+(?:\"\"[^\"]*+)*+\"|\\d++\\.(?!\\w)|\\w++|.",
           Pattern.DOTALL);
   private static final Set<String> PLANNED =
       Set.of("SELECT", "WITH", "VALUES", "(", "INSERT", "UPDATE", "DELETE", "EXPLAIN");
@@ -28,17 +29,36 @@ final class AnsiText {
       Pattern.compile("(?is)(?:\\s|--[^\\n]*+|(?>/\\*.*?\\*/))*+EXPLAIN\\b(?:\\s+PLAN\\s+FOR\\b)?");
   private static final Set<String> BARE_ESCAPES = Set.of("OJ", "ESCAPE", "LIMIT");
 
+  private static final Set<String> COMMON_NAMES =
+      Set.of(
+          "DATE DATETIME DAY HOUR MINUTE PATTERN PERIOD POSITION SECOND STREAM TIME TIMESTAMP USER UUID"
+              .split(" "));
+  private static final Set<String> BEFORE_VALUE =
+      Set.of(
+          "SELECT DISTINCT FROM WHERE ON BY HAVING SET AND OR NOT BETWEEN CASE WHEN THEN ELSE = < > + - * / % |"
+              .split(" "));
+  private static final Pattern SIZED_DECIMAL =
+      type("(?:DECIMAL|NUMERIC) \\( (\\d{1,3})(?: , (\\d{1,3}))? \\)");
+
   /** The standard and common names that GoogleSQL lacks, where a column's type stands. */
   private static final Map<Pattern, String> TYPES =
       Map.of(
-          type("DOUBLE PRECISION|DOUBLE|REAL|FLOAT(?: \\( \\d+ \\))?"), "FLOAT64",
-          type("TEXT|CLOB|CHARACTER VARYING|N?VARCHAR|CHARACTER|CHAR"), "STRING",
-          type("BLOB|BYTEA|VARBINARY|BINARY"), "BYTES",
-          type("BIT(?: \\( 1 \\))?"), "BOOL",
-          type("BYTE"), "INT64",
-          type("TIMESTAMP(?: \\( \\d \\))? WITHOUT TIME ZONE"), "DATETIME",
+          type("DOUBLE PRECISION|DOUBLE|REAL|FLOAT(?: \\( \\d+ \\))?"),
+          "FLOAT64",
+          type("TEXT|CLOB|CHARACTER VARYING|N?VARCHAR|CHARACTER|CHAR"),
+          "STRING",
+          type("BLOB|BYTEA|VARBINARY|BINARY"),
+          "BYTES",
+          type("BIT(?: \\( 1 \\))?"),
+          "BOOL",
+          type("BYTE"),
+          "INT64",
+          type("TIME \\( \\d \\)"),
+          "TIME",
+          type("TIMESTAMP(?: \\( \\d \\))? WITHOUT TIME ZONE"),
+          "DATETIME",
           type("TIMESTAMP(?: \\( \\d \\))?+(?! WITHOUT)(?: WITH(?: LOCAL)? TIME ZONE)?"),
-              "TIMESTAMP");
+          "TIMESTAMP");
 
   private AnsiText() {}
 
@@ -56,36 +76,60 @@ final class AnsiText {
   }
 
   /**
-   * Blanks a closing semicolon and the braces of JDBC escapes that Calcite lacks. Positions stay.
+   * Blanks a closing semicolon and the braces of JDBC escapes that Calcite lacks, and quotes the
+   * common column names that it reserves.
    */
   static String forCalcite(String sql) {
-    StringBuilder text = new StringBuilder(sql);
-    Deque<Boolean> blanked = new ArrayDeque<>();
-    Matcher token = TOKEN.matcher(sql);
-    int brace = -1;
-    int last = -1;
-    while (token.find()) {
-      if (isBlank(token.group())) {
-        continue;
+    List<MatchResult> found =
+        TOKEN.matcher(sql).results().filter(token -> !isBlank(token.group())).toList();
+    List<String> words =
+        found.stream().map(token -> token.group().toUpperCase(Locale.ROOT)).toList();
+    // The word before each open bracket, and after each open brace.
+    Deque<String> openers = new ArrayDeque<>(List.of(""));
+    StringBuilder text = new StringBuilder();
+    int copied = 0;
+    for (int i = 0; i < found.size(); i++) {
+      String previous = i == 0 ? "" : words.get(i - 1);
+      String word = words.get(i);
+      String next = i + 1 == words.size() ? "" : words.get(i + 1);
+      boolean blank =
+          (word.equals(";") && next.isEmpty())
+              || (word.equals("{") && BARE_ESCAPES.contains(next))
+              || (word.equals("OJ") && previous.equals("{"))
+              || (word.equals("}") && BARE_ESCAPES.contains(openers.element()));
+      if (word.equals("(") || word.equals("{")) {
+        openers.push(word.equals("(") ? previous : next);
+      } else if ((word.equals(")") || word.equals("}")) && openers.size() > 1) {
+        openers.pop();
       }
-      String word = token.group().toUpperCase(Locale.ROOT);
-      if (brace >= 0) {
-        blanked.push(BARE_ESCAPES.contains(word));
-        if (blanked.element()) {
-          text.setCharAt(brace, ' ');
-          text.replace(token.start(), token.end(), word.equals("OJ") ? "  " : word);
-        }
+      MatchResult token = found.get(i);
+      text.append(sql, copied, token.start());
+      copied = token.end();
+      if (blank) {
+        text.append(" ".repeat(word.length()));
+      } else if (COMMON_NAMES.contains(word) && isName(previous, next, openers.element())) {
+        text.append('"').append(token.group()).append('"');
+      } else if (word.length() > 1 && word.endsWith(".")) {
+        // Calcite would read 2. as an integer.
+        text.append(word).append('0');
+      } else {
+        text.append(token.group());
       }
-      brace = word.equals("{") ? token.start() : -1;
-      if (word.equals("}") && !blanked.isEmpty() && blanked.pop()) {
-        text.setCharAt(token.start(), ' ');
-      }
-      last = token.start();
     }
-    if (last >= 0 && text.charAt(last) == ';') {
-      text.setCharAt(last, ' ');
+    return text.append(sql, copied, sql.length()).toString();
+  }
+
+  /** Whether a keyword that is also a type or a unit stands where only a name can. */
+  private static boolean isName(String previous, String next, String opener) {
+    if (next.equals("(") || next.startsWith("'") || next.equals("WITH")) {
+      return false;
     }
-    return text.toString();
+    return switch (previous) {
+      case "AS" -> !opener.endsWith("CAST");
+      case "(" -> !Set.of("EXTRACT", "TIMESTAMPADD", "TIMESTAMPDIFF").contains(opener);
+      case "," -> !opener.equals("CONVERT");
+      default -> BEFORE_VALUE.contains(previous);
+    };
   }
 
   /**
@@ -123,6 +167,12 @@ final class AnsiText {
 
   /** Gives the number of tokens that it replaced. */
   private static int appendType(List<String> tokens, StringBuilder text) {
+    Matcher decimal = SIZED_DECIMAL.matcher(String.join(" ", tokens));
+    if (decimal.lookingAt()) {
+      int scale = decimal.group(2) == null ? 0 : Integer.parseInt(decimal.group(2));
+      text.append(Types.decimalKind(Integer.parseInt(decimal.group(1)), scale));
+      return 1;
+    }
     for (Map.Entry<Pattern, String> type : TYPES.entrySet()) {
       Matcher match = type.getKey().matcher(String.join(" ", tokens));
       if (match.lookingAt()) {

@@ -42,9 +42,10 @@ record AttachedName(String database, @Nullable String schema, String table) {
     if (name.size() > 3 || !isOwn(first, caller)) {
       return null;
     }
-    return caller.isAttached(first)
-        ? new AttachedName(first, name.get(1), name.get(2))
-        : new AttachedName(name.get(1), null, name.get(2));
+    if (caller.isAttached(first)) {
+      return new AttachedName(first, name.get(1), name.get(2));
+    }
+    return isOwn(name.get(1), caller) ? new AttachedName(name.get(1), null, name.get(2)) : null;
   }
 
   private static boolean isOwn(String name, Caller caller) {

@@ -38,7 +38,7 @@ final class Definition implements Plan {
   Definition(Request request, Sources sources) throws SQLException {
     this.request = request;
     this.sources = sources;
-    Statement statement = parse(request.sql());
+    Statement statement = parse(GoogleSqlText.withKeyMarked(request.sql()));
     AttachedName attached = sources.attachedName(tableOf(statement).parts());
     if (attached == null) {
       throw unsupported();
@@ -139,6 +139,6 @@ final class Definition implements Plan {
   private static SQLException unsupported() {
     return SqlState.NOT_SUPPORTED.error(
         "An attached database takes SELECT, INSERT, UPDATE, DELETE, DROP TABLE, TRUNCATE TABLE, and"
-            + " CREATE TABLE with columns and a primary key. To move its rows to BigQuery, call bqgate.export_table.");
+            + " CREATE TABLE with columns and a primary key, outside any block. To move its rows to BigQuery, call bqgate.export_table.");
   }
 }

@@ -1,98 +1,147 @@
 package dev.bqgate.gateway.planner;
 
 import dev.bqgate.dialect.syntax.Identifiers;
-import dev.bqgate.dialect.syntax.Literals;
 import dev.bqgate.dialect.syntax.TokenKind;
 import dev.bqgate.dialect.syntax.TokenScanner;
 import dev.bqgate.driver.backend.Parameter;
-import dev.bqgate.driver.backend.Request;
 import dev.bqgate.driver.backend.SqlState;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Token-level work on GoogleSQL text, which is never parsed on its way to BigQuery. */
 final class GoogleSqlText {
-  private static final List<String> BEFORE_TABLE =
-      List.of("FROM", "JOIN", "INTO", "UPDATE", "TABLE", "EXISTS");
+  private static final Set<String> BEFORE_TABLE =
+      Set.of("FROM", "JOIN", "INTO", "TABLE", "EXISTS", "USING");
+  private static final Set<String> CHANGING = Set.of("INSERT", "UPDATE", "DELETE", "MERGE");
+  private static final Set<String> AFTER_TABLES =
+      Set.of(
+          "SELECT", "WHERE", "GROUP", "HAVING", "QUALIFY", "WINDOW", "ORDER", "LIMIT", ";", "|>");
+
+  /** What a pair of brackets, or the statement outside all of them, is in the middle of. */
+  private enum Place {
+    /** Its FROM takes a value. */
+    EXTRACT,
+    /** A table follows each comma. */
+    TABLES,
+    OTHER
+  }
 
   private GoogleSqlText() {}
 
-  /** The names that stand right after FROM, JOIN and the like. */
+  /** The names that stand where a table does, other than those of WITH queries. */
   static List<List<String>> tableNames(String sql) {
     List<List<String>> names = new ArrayList<>();
-    // The brackets that are open, and whether each belongs to an EXTRACT, whose FROM takes a value.
-    Deque<Boolean> extracting = new ArrayDeque<>(List.of(false));
-    boolean afterExtract = false;
-    boolean afterDistinct = false;
+    Set<String> withNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Set<String> aliases = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Deque<Place> places = new ArrayDeque<>(List.of(Place.OTHER));
+    String previous = ";";
     TokenScanner token = new TokenScanner(sql);
     while (token.next()) {
-      if (token.is("(")) {
-        extracting.push(afterExtract);
-      } else if (token.is(")") && extracting.size() > 1) {
-        extracting.pop();
-      } else if (token.kind() == TokenKind.WORD
-          && !afterDistinct
-          && !extracting.element()
-          && !token.followsDot()
-          && BEFORE_TABLE.stream().anyMatch(token::is)) {
-        names.add(path(token.copy()));
+      boolean isName = token.kind() == TokenKind.WORD || token.kind() == TokenKind.QUOTED_NAME;
+      if (isName && opensWithQuery(token)) {
+        withNames.add(token.name());
       }
-      afterExtract = token.is("EXTRACT");
-      afterDistinct = token.is("DISTINCT");
+      if (isName && places.element() == Place.TABLES && isAliasPlace(previous, token)) {
+        aliases.add(token.name());
+      }
+      String word =
+          token.kind() == TokenKind.SYMBOL || (isName && !token.followsDot())
+              ? token.text().toUpperCase(Locale.ROOT)
+              : "";
+      if (word.equals("(") || word.equals("[")) {
+        places.push(previous.equals("EXTRACT") ? Place.EXTRACT : Place.OTHER);
+      } else if ((word.equals(")") || word.equals("]")) && places.size() > 1) {
+        places.pop();
+      } else if (precedesTable(previous, word, places.element())) {
+        List<String> name = path(token.copy());
+        // A path that starts with an alias is an array of that table.
+        if (name.size() < 2 || !aliases.contains(name.get(0))) {
+          names.add(name);
+        }
+        if (word.equals("FROM")) {
+          places.pop();
+          places.push(Place.TABLES);
+        }
+      } else if (AFTER_TABLES.contains(word)) {
+        if (word.equals(";")) {
+          aliases.clear();
+        }
+        places.pop();
+        places.push(Place.OTHER);
+      }
+      previous = word;
     }
-    names.removeIf(List::isEmpty);
+    names.removeIf(name -> name.isEmpty() || (name.size() == 1 && withNames.contains(name.get(0))));
     return names;
   }
 
-  /** The request with standard quoting, and with a {@code ?} for each named parameter. */
-  static Request toAnsi(Request request) throws SQLException {
-    String sql = request.sql();
-    StringBuilder text = new StringBuilder();
+  /** The values in the order of the statement's {@code @name}s, or as given if they have none. */
+  static List<Parameter> positional(String sql, List<Parameter> given) throws SQLException {
+    if (given.stream().allMatch(parameter -> parameter.name() == null)) {
+      return given;
+    }
     List<Parameter> inOrder = new ArrayList<>();
-    int copied = 0;
     TokenScanner token = new TokenScanner(sql);
-    while (token.nextOrComment()) {
+    while (token.next()) {
       if (token.kind() == TokenKind.NAMED_PARAMETER) {
-        named(request, token.name()).ifPresent(inOrder::add);
+        String name = token.name();
+        Parameter found =
+            given.stream()
+                .filter(parameter -> name.equalsIgnoreCase(parameter.name()))
+                .findFirst()
+                .orElseThrow(
+                    () -> SqlState.WRONG_PARAMETERS.error("No value was given for @" + name + "."));
+        inOrder.add(new Parameter(null, found.type(), found.value()));
       }
-      text.append(sql, copied, token.start()).append(respelled(token));
-      copied = token.end();
     }
-    return request
-        .withSql(text.toString())
-        .withParameters(inOrder.isEmpty() ? request.parameters() : inOrder);
+    return inOrder;
   }
 
-  private static String respelled(TokenScanner token) throws SQLException {
-    try {
-      return switch (token.kind()) {
-        case NAMED_PARAMETER -> "?";
-        case COMMENT -> token.text().replaceAll("\\S", " ");
-        case STRING -> "'" + Literals.parseString(token.text()).replace("'", "''") + "'";
-        case BYTES -> "X'" + HexFormat.of().formatHex(Literals.parseBytes(token.text())) + "'";
-        case QUOTED_NAME -> '"' + token.name().replace("\"", "\"\"").replace(".", "\".\"") + '"';
-        case UNCLOSED -> throw new IllegalArgumentException("a quote or a comment is not closed");
-        default -> token.text();
-      };
-    } catch (IllegalArgumentException e) {
-      throw SqlState.SYNTAX_ERROR.error("Syntax error: " + e.getMessage(), e);
+  /** The statement with NOT ENFORCED after its PRIMARY KEY, as GoogleSQL's grammar asks. */
+  static String withKeyMarked(String sql) {
+    TokenScanner token = new TokenScanner(sql);
+    while (token.next()) {
+      if (token.is("PRIMARY") && token.nextIs("KEY")) {
+        token.next();
+        boolean listing = token.nextIs("(");
+        while (listing && token.next()) {
+          listing = !token.is(")");
+        }
+        int end = token.end();
+        return token.next() && token.is("NOT") && token.nextIs("ENFORCED")
+            ? sql
+            : sql.substring(0, end) + " NOT ENFORCED" + sql.substring(end);
+      }
     }
+    return sql;
   }
 
-  private static Optional<Parameter> named(Request request, String name) throws SQLException {
-    Optional<Parameter> found =
-        request.parameters().stream()
-            .filter(parameter -> name.equalsIgnoreCase(parameter.name()))
-            .findFirst();
-    if (found.isEmpty() && !request.parameters().isEmpty()) {
-      throw SqlState.WRONG_PARAMETERS.error("No value was given for @" + name + ".");
+  private static boolean precedesTable(String previous, String word, Place place) {
+    if (word.equals(",")) {
+      return place == Place.TABLES;
     }
-    return found.map(parameter -> new Parameter(null, parameter.type(), parameter.value()));
+    if (CHANGING.contains(word)) {
+      return Set.of(";", "BEGIN", "THEN", "ELSE", "DO", "LOOP", "EXPLAIN").contains(previous);
+    }
+    return BEFORE_TABLE.contains(word) && place != Place.EXTRACT && !previous.equals("DISTINCT");
+  }
+
+  private static boolean opensWithQuery(TokenScanner name) {
+    if (name.followsDot() || !name.nextIs("AS")) {
+      return false;
+    }
+    TokenScanner ahead = name.copy();
+    return ahead.next() && ahead.nextIs("(");
+  }
+
+  private static boolean isAliasPlace(String previous, TokenScanner name) {
+    return !name.followsDot() && !name.nextIs(".") && !BEFORE_TABLE.contains(previous);
   }
 
   private static List<String> path(TokenScanner token) {

@@ -19,7 +19,6 @@ import dev.bqgate.gateway.state.State;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /** Takes the statements that BigQuery cannot run as they are. It keeps nothing between them. */
 public final class Planner {
@@ -56,11 +55,11 @@ public final class Planner {
 
     List<List<Parameter>> positional = new ArrayList<>();
     for (List<Parameter> set : sets) {
-      boolean named = set.stream().anyMatch(parameter -> parameter.name() != null);
-      positional.add(named ? GoogleSqlText.toAnsi(request.withParameters(set)).parameters() : set);
+      positional.add(GoogleSqlText.positional(request.sql(), set));
     }
-    return plan(request.withParameters(typical(sets)), caller, bigQuery)
-        .executeBatch(positional, cancellation);
+    ParameterBatch batch = new ParameterBatch(positional);
+    return plan(request.withParameters(batch.typical()), caller, bigQuery)
+        .executeBatch(batch.alike(), cancellation);
   }
 
   public Description describe(Request request, Caller caller, Backend bigQuery)
@@ -105,8 +104,11 @@ public final class Planner {
 
   private Plan translate(Request given, Caller caller, Backend bigQuery, Sources sources)
       throws SQLException {
-    Request ansi = isAnsi(caller) ? given : GoogleSqlText.toAnsi(given);
-    Request request = ansi.withSql(AnsiText.forCalcite(ansi.sql()));
+    String ansi = isAnsi(caller) ? given.sql() : GoogleSqlRespelling.toAnsi(given.sql());
+    Request request =
+        given
+            .withSql(AnsiText.forCalcite(ansi))
+            .withParameters(GoogleSqlText.positional(given.sql(), given.parameters()));
     String explained = AnsiText.withoutExplain(request.sql());
     Semantics semantics = isAnsi(caller) ? Semantics.STANDARD : Semantics.GOOGLE_SQL;
     Analysis analysis =
@@ -122,25 +124,6 @@ public final class Planner {
         new TranslatedPlan(
             request, analysis, sources, bigQuery, new Uploads(caller, state, sources));
     return explained != null ? new Explanation(plan) : plan;
-  }
-
-  /** For each position of a batch, a value that shows its type. */
-  private static List<Parameter> typical(List<List<Parameter>> sets) throws SQLException {
-    List<Parameter> typical = new ArrayList<>(sets.get(0));
-    for (List<Parameter> set : sets) {
-      for (int i = 0; i < Math.min(set.size(), typical.size()); i++) {
-        Parameter parameter = set.get(i);
-        if (typical.get(i).value() == null) {
-          typical.set(i, parameter);
-        } else if (parameter.value() != null
-            && !Objects.equals(parameter.type(), typical.get(i).type())) {
-          throw SqlState.WRONG_PARAMETERS.error(
-              "Parameter %d is %s in one row of the batch and %s in another."
-                  .formatted(i + 1, typical.get(i).type(), parameter.type()));
-        }
-      }
-    }
-    return typical;
   }
 
   private static String firstToken(String googleSql) {

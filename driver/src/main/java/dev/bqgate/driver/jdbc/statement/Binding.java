@@ -10,6 +10,7 @@ import dev.bqgate.driver.backend.SqlState;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -52,6 +53,11 @@ record Binding(Parameter parameter, @Nullable LocalDateTime wallClock) {
     return parameters;
   }
 
+  /** Whether it is a Timestamp whose wall clock is not its time in UTC. */
+  boolean readsOtherwiseInUtc() {
+    return wallClock != null && !wallClock.toInstant(ZoneOffset.UTC).equals(parameter.value());
+  }
+
   private Parameter fitted(SqlType wanted) throws SQLException {
     Object value = parameter.value();
     if (SqlType.STRING.equals(parameter.type()) && SHOWN_AS_TEXT.contains(wanted.kind())) {
@@ -59,9 +65,9 @@ record Binding(Parameter parameter, @Nullable LocalDateTime wallClock) {
     }
     // A true instant has no wall clock, and stays refused.
     if (SqlType.TIMESTAMP.equals(parameter.type())
-        && wanted.equals(SqlType.DATETIME)
+        && (wanted.equals(SqlType.DATETIME) || (wanted.equals(SqlType.DATE) && value != null))
         && (value == null || wallClock != null)) {
-      return new Parameter(parameter.name(), wanted, wallClock);
+      return new Parameter(parameter.name(), SqlType.DATETIME, wallClock);
     }
     return parameter;
   }

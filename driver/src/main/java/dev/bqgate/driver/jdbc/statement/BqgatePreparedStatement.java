@@ -183,7 +183,7 @@ public class BqgatePreparedStatement extends ParameterSetters implements NamedPa
 
   private <T> T fitting(Attempt<T> attempt) throws SQLException {
     // A call's OUT parameters have no binding.
-    return fitting(isFullyBound() ? List.of(bindings()) : List.of(), attempt);
+    return fitting(isFullyBound() || host.isAnsi() ? List.of(bindings()) : List.of(), attempt);
   }
 
   private boolean isFullyBound() {
@@ -192,6 +192,12 @@ public class BqgatePreparedStatement extends ParameterSetters implements NamedPa
 
   /** Tries once more if BigQuery refuses a type that a {@link Binding} can change. */
   private <T> T fitting(List<List<Binding>> sets, Attempt<T> attempt) throws SQLException {
+    // ANSI SQL refuses no Timestamp, but would convert one to a DATETIME in UTC.
+    if (host.isAnsi()
+        && fitTo.isEmpty()
+        && sets.stream().flatMap(List::stream).anyMatch(Binding::readsOtherwiseInUtc)) {
+      fitTo = describe().parameters();
+    }
     try {
       return attempt.run();
     } catch (SQLException refusal) {

@@ -39,7 +39,10 @@ public final class Analysis {
       throws SQLException, SqlParseException {
     this.semantics = semantics;
     ParameterTypes parameterTypes = new ParameterTypes(parameters);
-    SqlNode parsed = requireNonNull(Grammar.parse(sql).accept(parameterTypes));
+    SqlNode parsed =
+        requireNonNull(
+            requireNonNull(Grammar.parse(sql).accept(new Rewriter(semantics)))
+                .accept(parameterTypes));
     if (!parsed.isA(SqlKind.QUERY)
         && !parsed.isA(EnumSet.of(SqlKind.INSERT, SqlKind.UPDATE, SqlKind.DELETE))) {
       throw SqlState.NOT_SUPPORTED.error(
@@ -51,6 +54,13 @@ public final class Analysis {
     }
     validator = new Validator(tables.reader(), semantics);
     statement = validator.validate(parsed);
+    if (semantics == Semantics.GOOGLE_SQL
+        && parameters.stream().anyMatch(parameter -> SqlType.TIMESTAMP.equals(parameter.type()))
+        && validator.mixesTimestampWithLocalTime()) {
+      // As BigQuery does. The driver then sends a java.sql.Timestamp as its wall clock.
+      throw SqlState.INVALID_QUERY.error(
+          "A TIMESTAMP parameter cannot stand for a DATETIME or a DATE. Bind a LocalDateTime, or cast it.");
+    }
   }
 
   /** Parameters that are missing or have no type take the one that their place calls for. */
@@ -114,9 +124,13 @@ public final class Analysis {
     List<String> labels = new ArrayList<>();
     int unnamed = 0;
     for (String name : validator.getValidatedNodeType(statement).getFieldNames()) {
-      labels.add(SqlUtil.isGeneratedAlias(name) ? "f" + unnamed++ + "_" : name);
+      labels.add(SqlUtil.isGeneratedAlias(name) ? label(unnamed++) : name);
     }
     return labels;
+  }
+
+  static String label(int unnamedBefore) {
+    return "f" + unnamedBefore + "_";
   }
 
   /** The type of each {@code ?}; STRING where nothing decides it. */

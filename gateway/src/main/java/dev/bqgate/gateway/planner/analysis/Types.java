@@ -155,6 +155,11 @@ public final class Types {
     }
 
     @Override
+    public RelDataType deriveCovarType(RelDataTypeFactory factory, RelDataType x, RelDataType y) {
+      return of(SqlType.FLOAT64);
+    }
+
+    @Override
     public boolean shouldConvertRaggedUnionTypesToVarying() {
       return true;
     }

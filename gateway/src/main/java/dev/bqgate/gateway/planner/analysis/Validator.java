@@ -3,23 +3,27 @@ package dev.bqgate.gateway.planner.analysis;
 import static java.util.Objects.requireNonNull;
 
 import dev.bqgate.dialect.type.SqlType;
+import dev.bqgate.dialect.type.TypeKind;
+import java.util.EnumSet;
 import java.util.List;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.sql.SqlBasicFunction;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlOperatorTable;
-import org.apache.calcite.sql.fun.SqlLibraryOperators;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.OperandTypes;
-import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.sql.util.SqlOperatorTables;
+import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
@@ -29,35 +33,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Calcite's validator, taught the date arithmetic that tools expect. It rewrites no call. */
 final class Validator extends SqlValidatorImpl {
-  private static final SqlOperatorTable OPERATORS =
-      SqlOperatorTables.chain(
-          SqlStdOperatorTable.instance(),
-          SqlOperatorTables.of(
-              SqlLibraryOperators.BOOL_AND,
-              SqlLibraryOperators.BOOL_OR,
-              SqlLibraryOperators.CHR,
-              SqlLibraryOperators.CONCAT_FUNCTION,
-              SqlLibraryOperators.GREATEST,
-              SqlLibraryOperators.IFNULL,
-              SqlLibraryOperators.ILIKE,
-              SqlLibraryOperators.LEAST,
-              SqlLibraryOperators.LEFT,
-              SqlLibraryOperators.LENGTH,
-              SqlLibraryOperators.LPAD,
-              SqlLibraryOperators.LTRIM,
-              SqlLibraryOperators.NOT_ILIKE,
-              SqlLibraryOperators.NVL,
-              SqlLibraryOperators.REPEAT,
-              SqlLibraryOperators.RIGHT,
-              SqlLibraryOperators.RPAD,
-              SqlLibraryOperators.RTRIM,
-              SqlLibraryOperators.STRPOS,
-              SqlLibraryOperators.SUBSTR_POSTGRESQL,
-              SqlBasicFunction.create("NOW", ReturnTypes.TIMESTAMP_LTZ, OperandTypes.NILADIC)));
+  private final Semantics semantics;
 
   Validator(SqlValidatorCatalogReader catalog, Semantics semantics) {
     super(
-        OPERATORS,
+        Operators.ALL,
         catalog,
         Types.FACTORY,
         Config.DEFAULT
@@ -67,6 +47,47 @@ final class Validator extends SqlValidatorImpl {
             .withDefaultNullCollation(
                 semantics == Semantics.STANDARD ? NullCollation.HIGH : NullCollation.LOW)
             .withTypeCoercionFactory(Coercion::new));
+    this.semantics = semantics;
+  }
+
+  /** Whether validation converted between a TIMESTAMP and a DATETIME or DATE of its own accord. */
+  boolean mixesTimestampWithLocalTime() {
+    return ((Coercion) getTypeCoercion()).mixedZones;
+  }
+
+  /** In the standard's ORDER BY, a column hides an alias unless the name stands alone. */
+  @Override
+  protected void validateOrderList(SqlSelect select) {
+    SqlNodeList keys = select.getOrderList();
+    for (int i = 0; semantics == Semantics.STANDARD && keys != null && i < keys.size(); i++) {
+      SqlNode value = keys.get(i);
+      while (value.isA(EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))) {
+        value = ((SqlCall) value).operand(0);
+      }
+      if (value instanceof SqlCall) {
+        keys.set(i, keys.get(i).accept(new Qualifier(getWhereScope(select))));
+      }
+    }
+    super.validateOrderList(select);
+  }
+
+  /**
+   * A NULL in VALUES stays untyped, or it would clash with a date written as text in another row.
+   */
+  @Override
+  protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
+    if (node.getKind() != SqlKind.ROW
+        || !inferred.isStruct()
+        || inferred.getFieldCount() != ((SqlCall) node).operandCount()) {
+      super.inferUnknownTypes(inferred, scope, node);
+      return;
+    }
+    for (RelDataTypeField field : inferred.getFieldList()) {
+      SqlNode cell = ((SqlCall) node).operand(field.getIndex());
+      if (!SqlUtil.isNullLiteral(cell, false)) {
+        inferUnknownTypes(field.getType(), scope, cell);
+      }
+    }
   }
 
   @Override
@@ -84,6 +105,15 @@ final class Validator extends SqlValidatorImpl {
     if (call.getKind() == SqlKind.PLUS || call.getKind() == SqlKind.MINUS) {
       return dateArithmetic(
           call.getKind(), deriveType(scope, call.operand(0)), deriveType(scope, call.operand(1)));
+    }
+    if (semantics == Semantics.GOOGLE_SQL && call.getKind() == SqlKind.DIVIDE) {
+      return call.getOperandList().stream()
+              .allMatch(each -> SqlTypeUtil.isIntType(deriveType(scope, each)))
+          ? SqlType.FLOAT64
+          : null;
+    }
+    if (semantics == Semantics.GOOGLE_SQL && call.getOperator().isName("DATE_PART", false)) {
+      return SqlType.INT64;
     }
     if (call.getKind() == SqlKind.EXTRACT
         && call.operand(0) instanceof SqlIntervalQualifier field) {
@@ -104,6 +134,7 @@ final class Validator extends SqlValidatorImpl {
       return time == null ? null : SqlType.Scalar.of(requireNonNull(Types.kindOf(time)));
     }
     return call.getOperator().equals(SqlStdOperatorTable.CURRENT_TIMESTAMP)
+            || call.getOperator().isName("{fn NOW}", false)
         ? SqlType.TIMESTAMP
         : null;
   }
@@ -128,9 +159,46 @@ final class Validator extends SqlValidatorImpl {
     return interval != null || SqlTypeUtil.isIntType(right) ? SqlType.DATE : null;
   }
 
+  /** Gives each name of a column its table, and leaves other names and subqueries alone. */
+  private static final class Qualifier extends SqlShuttle {
+    private final SqlValidatorScope scope;
+
+    Qualifier(SqlValidatorScope scope) {
+      this.scope = scope;
+    }
+
+    @Override
+    public @Nullable SqlNode visit(SqlCall call) {
+      return call.isA(SqlKind.QUERY) ? call : super.visit(call);
+    }
+
+    @Override
+    public SqlNode visit(SqlIdentifier name) {
+      try {
+        return scope.fullyQualify(name).identifier;
+      } catch (CalciteException notAColumn) {
+        return name;
+      }
+    }
+  }
+
   private static final class Coercion extends TypeCoercionImpl {
+    private boolean mixedZones;
+
     Coercion(RelDataTypeFactory factory, SqlValidator validator) {
       super(factory, validator);
+    }
+
+    @Override
+    protected boolean needToCast(
+        SqlValidatorScope scope, SqlNode node, RelDataType to, SqlTypeMappingRule rule) {
+      RelDataType from = validator.deriveType(scope, node);
+      mixedZones |=
+          SqlTypeUtil.isDatetime(from)
+              && SqlTypeUtil.isDatetime(to)
+              && (Types.kindOf(from) == TypeKind.TIMESTAMP)
+                  != (Types.kindOf(to) == TypeKind.TIMESTAMP);
+      return super.needToCast(scope, node, to, rule);
     }
 
     @Override

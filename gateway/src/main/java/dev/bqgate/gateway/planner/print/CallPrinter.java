@@ -14,11 +14,19 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Prints calls of scalar, aggregate and window functions. */
 final class CallPrinter {
   private final ExpressionPrinter printer;
   private final Target target;
+
+  /** How an ORDER BY places NULLs, since NULLS LAST cannot be said everywhere. */
+  private enum Nulls {
+    BY_KEYWORD,
+    BY_EXTRA_KEY,
+    ANYWHERE
+  }
 
   CallPrinter(ExpressionPrinter printer) {
     this.printer = printer;
@@ -47,17 +55,77 @@ final class CallPrinter {
               String.valueOf(((SqlLiteral) arguments.get(0)).getValue()),
               printer.operands(arguments.subList(1, 3)),
               call);
-      // BigQuery rounds an INT64 as a FLOAT64, which loses digits.
-      case "FLOOR", "CEIL", "ROUND", "TRUNCATE" -> {
-        List<String> values = new ArrayList<>(printer.operands(arguments));
-        if (printer.kindOf(arguments.get(0)) != TypeKind.INT64) {
-          yield function(name, values, call);
-        }
-        values.set(0, target.cast(values.get(0), TypeKind.INT64, TypeKind.NUMERIC));
-        yield target.cast(function(name, values, call), TypeKind.NUMERIC, TypeKind.INT64);
-      }
+      case "FLOOR", "CEIL", "ROUND", "TRUNCATE", "TRUNC" -> round(name, call);
+      case "COALESCE", "IFNULL", "NVL" -> function(name, alike(call), call);
+      case "GREATEST", "LEAST" -> extreme(name, call);
+      case "MOD", "%" -> remainder(call);
+      case "DIV" ->
+          target.divideIntegers(printer.operand(call.operand(0)), printer.operand(call.operand(1)));
+      case "SUBSTR", "SUBSTRING", "ITEM" -> function(name, withStandardPosition(name, call), call);
       default -> function(name, printer.operands(arguments), call);
     };
+  }
+
+  private String round(String name, SqlCall call) {
+    List<String> values = new ArrayList<>(printer.operands(call.getOperandList()));
+    TypeKind kind = printer.kindOf(call.operand(0));
+    if (kind != TypeKind.INT64) {
+      return function(
+          kind == TypeKind.FLOAT64 && name.equals("ROUND") ? "ROUND_FLOAT" : name, values, call);
+    }
+    // BigQuery rounds an INT64 as a FLOAT64, which loses digits.
+    values.set(0, target.cast(values.get(0), TypeKind.INT64, TypeKind.NUMERIC));
+    return target.cast(function(name, values, call), TypeKind.NUMERIC, TypeKind.INT64);
+  }
+
+  /** The operands of a call that gives one of them. Dates and timestamps take its type. */
+  private List<String> alike(SqlCall call) {
+    TypeKind kind = printer.kindOf(call);
+    return kind != null && SqlTypeUtil.isDatetime(printer.typeOf(call))
+        ? call.getOperandList().stream().map(time -> printer.as(time, kind)).toList()
+        : printer.operands(call.getOperandList());
+  }
+
+  /** GREATEST and LEAST pass over NULLs in ANSI SQL, and give NULL for one in GoogleSQL. */
+  private String extreme(String name, SqlCall call) {
+    List<String> values = alike(call);
+    if (printer.printing().isGoogleSql()) {
+      return "CASE WHEN %s IS NOT NULL THEN %s END"
+          .formatted(String.join(" IS NOT NULL AND ", values), function(name, values, call));
+    }
+    String all = String.join(", ", values);
+    if ((long) all.length() * values.size() > ExpressionPrinter.MAX_LENGTH) {
+      throw new Untranslatable(name + " of so many values", call);
+    }
+    return function(
+        name, values.stream().map(value -> "COALESCE(" + value + ", " + all + ")").toList(), call);
+  }
+
+  // H2 rounds a remainder to the type of the divisor.
+  private String remainder(SqlCall call) {
+    List<String> values = new ArrayList<>(printer.operands(call.getOperandList()));
+    TypeKind kind = printer.kindOf(call.operand(0));
+    if (kind != null && kind != TypeKind.INT64) {
+      TypeKind divisor = printer.kindOf(call.operand(1));
+      values.set(
+          1, target.cast(values.get(1), divisor, divisor == TypeKind.BIGNUMERIC ? divisor : kind));
+    }
+    return function("MOD", values, call);
+  }
+
+  /** GoogleSQL counts an array from 0, and a negative start from the end of a string. */
+  private List<String> withStandardPosition(String name, SqlCall call) {
+    List<String> values = new ArrayList<>(printer.operands(call.getOperandList()));
+    if (printer.printing().isGoogleSql() && name.equals("ITEM")) {
+      values.set(1, "(" + values.get(1) + " + 1)");
+    } else if (printer.printing().isGoogleSql() && !values.get(1).matches("[1-9]\\d*")) {
+      values.set(
+          1,
+          Functions.fill(
+              "CASE WHEN {1} > 0 THEN {1} WHEN {1} = 0 OR -{1} > CHAR_LENGTH({0}) THEN 1 ELSE CHAR_LENGTH({0}) + {1} + 1 END",
+              values));
+    }
+    return values;
   }
 
   private String function(String name, List<String> arguments, SqlCall call) {
@@ -71,12 +139,13 @@ final class CallPrinter {
   private String aggregate(SqlCall wrapped, ExpressionPrinter inner) {
     SqlCall call = wrapped;
     String filter = null;
-    String suffix = "";
+    SqlNodeList keys = null;
+    boolean ignoresNulls = false;
     while (!call.getOperator().isAggregator()) {
       switch (call.getKind()) {
         case FILTER -> filter = inner.expression(call.operand(1));
-        case WITHIN_GROUP -> suffix = " " + order(call.operand(1), inner, true);
-        case IGNORE_NULLS -> suffix = " IGNORE NULLS";
+        case WITHIN_GROUP -> keys = call.operand(1);
+        case IGNORE_NULLS -> ignoresNulls = true;
         case RESPECT_NULLS -> {}
         default -> throw new Untranslatable(call.getOperator().getName(), call);
       }
@@ -85,18 +154,32 @@ final class CallPrinter {
     if (call.isCountStar()) {
       return filter == null ? "COUNT(*)" : "COUNT(CASE WHEN " + filter + " THEN 1 END)";
     }
-    List<String> arguments = new ArrayList<>(inner.operands(call.getOperandList()));
+    List<String> arguments = new ArrayList<>();
+    for (SqlNode operand : call.getOperandList()) {
+      if (operand instanceof SqlNodeList inlineOrder) {
+        keys = inlineOrder;
+      } else {
+        arguments.add(inner.operand(operand));
+      }
+    }
+    if (call.getKind() == SqlKind.STRING_AGG && arguments.size() == 1) {
+      arguments.add("','");
+    }
     if (filter != null) {
       arguments.set(0, "CASE WHEN %s THEN %s END".formatted(filter, arguments.get(0)));
     }
     SqlLiteral quantifier = call.getFunctionQuantifier();
-    if (quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT) {
+    boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
+    if (distinct) {
       arguments.set(0, "DISTINCT " + arguments.get(0));
     }
-    if (!suffix.isEmpty()) {
-      arguments.set(arguments.size() - 1, arguments.get(arguments.size() - 1) + suffix);
+    if (keys != null) {
+      // With DISTINCT the key can only be the argument, whose NULLs are left out anyway.
+      String order = order(keys, inner, distinct ? Nulls.ANYWHERE : Nulls.BY_EXTRA_KEY);
+      arguments.set(arguments.size() - 1, arguments.get(arguments.size() - 1) + " " + order);
     }
-    return function(call.getOperator().getName(), arguments, call);
+    String sql = function(call.getOperator().getName(), arguments, call);
+    return ignoresNulls ? target.ignoringNulls(sql) : sql;
   }
 
   private String window(SqlNode reference) {
@@ -116,7 +199,10 @@ final class CallPrinter {
       parts.add(
           byDistance
               ? orderForDistance(window)
-              : order(window.getOrderList(), printer, !target.ordersNullsInWindows()));
+              : order(
+                  window.getOrderList(),
+                  printer,
+                  target.ordersNullsInWindows() ? Nulls.BY_KEYWORD : Nulls.BY_EXTRA_KEY));
     }
     if (lower != null) {
       parts.add(
@@ -129,16 +215,15 @@ final class CallPrinter {
     return String.join(" ", parts);
   }
 
-  /** Where NULLS LAST cannot be said, a key of its own moves the NULLs. */
-  private String order(SqlNodeList keys, ExpressionPrinter values, boolean byExtraKey) {
+  private String order(SqlNodeList keys, ExpressionPrinter values, Nulls nulls) {
     List<String> items = new ArrayList<>();
     for (SqlNode key : keys) {
       SortKey sort = SortKey.of(key, printer.printing());
       String value = values.operand(sort.value());
-      if (byExtraKey) {
+      if (nulls == Nulls.BY_EXTRA_KEY) {
         items.add(value + (sort.nullsLast() ? " IS NULL" : " IS NOT NULL"));
       }
-      items.add(value + sort.direction() + (byExtraKey ? "" : sort.nulls()));
+      items.add(value + sort.direction() + (nulls == Nulls.BY_KEYWORD ? sort.nulls() : ""));
     }
     return "ORDER BY " + String.join(", ", items);
   }

@@ -1,19 +1,21 @@
 package dev.bqgate.gateway.planner.print;
 
+import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TypeKind;
-import java.util.EnumSet;
-import java.util.Set;
+import java.util.List;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlUtil;
 
 /** Prints casts: the user's, with their sizes, and those that Calcite adds to coerce operands. */
 final class CastPrinter {
-  private static final Set<TypeKind> NUMBERS =
-      EnumSet.of(TypeKind.INT64, TypeKind.NUMERIC, TypeKind.BIGNUMERIC, TypeKind.FLOAT64);
+  /** Each converts to the later ones without being told to. */
+  private static final List<TypeKind> NUMBERS =
+      List.of(TypeKind.INT64, TypeKind.NUMERIC, TypeKind.BIGNUMERIC, TypeKind.FLOAT64);
 
   private CastPrinter() {}
 
@@ -39,11 +41,26 @@ final class CastPrinter {
         source instanceof SqlDynamicParam || SqlUtil.isNullLiteral(source, false)
             ? null
             : printer.kindOf(source);
+    if (added && from == TypeKind.BYTES && to == TypeKind.STRING) {
+      throw new Untranslatable("BYTES in place of text", source);
+    }
     if (added) {
       // The sizes that Calcite infers are not the database's, and every database widens numbers.
-      return from == to || (NUMBERS.contains(from) && NUMBERS.contains(to))
-          ? value
-          : target.cast(value, from, to);
+      boolean numbers = from != null && NUMBERS.contains(from) && NUMBERS.contains(to);
+      boolean narrowed =
+          numbers
+              && NUMBERS.indexOf(to) < NUMBERS.indexOf(from)
+              && printer.printing().assigned().contains(call);
+      return from == to || (numbers && !narrowed) ? value : target.cast(value, from, to);
+    }
+    if (call.getKind() == SqlKind.SAFE_CAST
+        && from != null
+        && from != to
+        && to != TypeKind.STRING) {
+      return safeCast(call, value, from, to, printer);
+    }
+    if (from == TypeKind.TIMESTAMP && to == TypeKind.STRING && printer.printing().isGoogleSql()) {
+      return "(" + target.cast(value, from, to) + " || '+00')";
     }
     int size =
         type.getTypeNameSpec() instanceof SqlBasicTypeNameSpec basic ? basic.getPrecision() : -1;
@@ -68,5 +85,32 @@ final class CastPrinter {
           };
       default -> converted;
     };
+  }
+
+  /**
+   * Attached databases have no cast that gives NULL, so a pattern tells which text will convert.
+   */
+  private static String safeCast(
+      SqlCall call, String value, TypeKind from, TypeKind to, ExpressionPrinter printer) {
+    Target target = printer.target();
+    if (to == TypeKind.FLOAT64 && NUMBERS.contains(from)) {
+      return target.cast(value, from, to);
+    }
+    if (from != TypeKind.STRING || !NUMBERS.contains(to)) {
+      throw new Untranslatable("a SAFE_CAST from " + from + " to " + to, call);
+    }
+    String decimal = "([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?";
+    String number =
+        switch (to) {
+          case INT64 -> "[0-9]+|0[xX][0-9a-fA-F]+";
+          case FLOAT64 -> decimal + "|[iI][nN][fF]([iI][nN][iI][tT][yY])?|[nN][aA][nN]";
+          default -> decimal;
+        };
+    return "CASE WHEN %s THEN %s END"
+        .formatted(
+            target.matches(
+                value,
+                printer.constant(SqlType.STRING, "^[ \t\r\n]*[-+]?(" + number + ")[ \t\r\n]*$")),
+            target.cast("TRIM(" + value + ")", from, to));
   }
 }

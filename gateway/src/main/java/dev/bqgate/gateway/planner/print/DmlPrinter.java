@@ -16,6 +16,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUpdate;
+import org.apache.calcite.sql.SqlWith;
 
 /** Prints a whole statement: an INSERT, UPDATE or DELETE, or else a query. */
 final class DmlPrinter {
@@ -49,6 +50,7 @@ final class DmlPrinter {
     String columns =
         named == null ? "" : named.stream().map(this::column).collect(joining(", ", " (", ")"));
     SqlNode source = insert.getSource();
+    markAssigned(source);
     String rows =
         source.getKind() == SqlKind.VALUES
             ? queries.rows((SqlCall) source).stream()
@@ -67,11 +69,22 @@ final class DmlPrinter {
             printing, printing.target(), printing.validator().getWhereScope(select), rows.names());
     List<SqlNode> columns = update.getTargetColumnList();
     List<SqlNode> values = update.getSourceExpressionList();
+    values.forEach(this::markAssigned);
     String assignments =
         IntStream.range(0, columns.size())
             .mapToObj(i -> column(columns.get(i)) + " = " + printer.expression(values.get(i)))
             .collect(joining(", "));
     return "UPDATE " + rows.tables() + " SET " + assignments + where(rows);
+  }
+
+  private void markAssigned(SqlNode source) {
+    switch (source.getKind()) {
+      case SELECT -> ((SqlSelect) source).getSelectList().forEach(this::markAssigned);
+      case WITH -> markAssigned(((SqlWith) source).body);
+      case AS, VALUES, ROW, UNION, INTERSECT, EXCEPT ->
+          ((SqlCall) source).getOperandList().forEach(this::markAssigned);
+      default -> printing.assigned().add(source);
+    }
   }
 
   private static String where(FromClause rows) {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TypeKind;
-import dev.bqgate.gateway.planner.analysis.Semantics;
 import dev.bqgate.gateway.planner.analysis.Types;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -34,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Prints the expressions of one clause, for one target. */
 final class ExpressionPrinter {
   /** Translations repeat operands, so nesting could otherwise grow the text without bound. */
-  private static final int MAX_LENGTH = 4 << 20;
+  static final int MAX_LENGTH = 4 << 20;
 
   private static final Set<SqlKind> INFIX =
       EnumSet.of(
@@ -113,6 +112,12 @@ final class ExpressionPrinter {
 
   String constant(SqlType type, Object value) {
     return printing.constant(target, type, value);
+  }
+
+  /** An operand converted to a kind, unless it has that kind. */
+  String as(SqlNode node, TypeKind kind) {
+    TypeKind own = kindOf(node);
+    return own == kind ? operand(node) : target.cast(operand(node), own, kind);
   }
 
   /** The expression, safe beside any operator. */
@@ -234,7 +239,7 @@ final class ExpressionPrinter {
       case BETWEEN -> between(call);
       case CASE -> searchedCase((SqlCase) call);
       case LIKE -> LikePrinter.print(call, this);
-      case CAST -> CastPrinter.print(call, this);
+      case CAST, SAFE_CAST -> CastPrinter.print(call, this);
       case LITERAL_CHAIN -> expression(SqlLiteralChainOperator.concatenateOperands(call));
       case DOT ->
           operand(call.operand(0))
@@ -259,9 +264,9 @@ final class ExpressionPrinter {
     }
     String dividend = operand(call.operand(0));
     String divisor = operand(call.operand(1));
-    return printing.analysis().semantics() == Semantics.STANDARD
-        ? target.divideIntegers(dividend, divisor)
-        : target.cast(dividend, TypeKind.INT64, TypeKind.FLOAT64) + " / " + divisor;
+    return printing.isGoogleSql()
+        ? target.cast(dividend, TypeKind.INT64, TypeKind.FLOAT64) + " / " + divisor
+        : target.divideIntegers(dividend, divisor);
   }
 
   private String in(SqlCall call, boolean positive) {

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * is neither here nor in a printer is refused, so no statement can call one that reads files.
  */
 final class Functions {
+  /** PostgreSQL itself would round a FLOAT64 that ends in .5 to the even neighbour. */
+  static final String HALF_AWAY_FROM_ZERO = "(TRUNC({0}) + TRUNC(({0} - TRUNC({0})) * 2))";
+
   private static final Pattern PLACE = Pattern.compile("\\{(\\d|\\*)}");
   private static final Map<String, Forms> TABLE = new HashMap<>();
 
@@ -23,8 +26,15 @@ final class Functions {
   static {
     alike(
         "ABS SIGN MOD POWER SQRT EXP LN LOG10 SIN COS TAN COT ASIN ACOS ATAN ATAN2 ROUND FLOOR CEIL");
-    alike(
-        "UPPER LOWER INITCAP CHAR_LENGTH OCTET_LENGTH REPLACE LEFT RIGHT LPAD RPAD LTRIM RTRIM REPEAT ASCII CHR");
+    alike("UPPER LOWER INITCAP CHAR_LENGTH OCTET_LENGTH REPLACE ASCII");
+    // PostgreSQL takes no BIGINT as a count.
+    for (String name : List.of("LEFT", "RIGHT", "REPEAT", "LPAD", "RPAD")) {
+      define(name + "/2", name + "({*})", name + "({0}, CAST({1} AS INT))");
+      define(name + "/3", name + "({*})", name + "({0}, CAST({1} AS INT), {2})");
+    }
+    // On its own, BigQuery would take off tabs and line breaks too.
+    define("LTRIM", "LTRIM({0}, ' ')");
+    define("RTRIM", "RTRIM({0}, ' ')");
     alike("COALESCE NULLIF GREATEST LEAST GROUPING");
     alike(
         "COUNT SUM AVG MIN MAX STDDEV STDDEV_POP STDDEV_SAMP VARIANCE VAR_POP VAR_SAMP COVAR_POP COVAR_SAMP");
@@ -33,8 +43,19 @@ final class Functions {
     define("CHARACTER_LENGTH LENGTH", "CHAR_LENGTH({0})");
     define("IFNULL NVL", "COALESCE({*})");
     define("%", "MOD({*})");
-    define("TRUNCATE", "TRUNC({*})");
-    define("CHAR", "CHR({0})");
+    define("TRUNCATE TRUNC", "TRUNC({*})");
+    define("ROUND_FLOAT/1", "ROUND({0})", HALF_AWAY_FROM_ZERO);
+    define(
+        "ROUND_FLOAT/2",
+        "ROUND({*})",
+        "CAST(ROUND(CAST({0} AS NUMERIC(400, 40)), CAST({1} AS INT)) AS DOUBLE PRECISION)");
+    define("SPACE", "REPEAT(' ', {0})", "REPEAT(' ', CAST({0} AS INT))");
+    define("ENDS_WITH", "ENDS_WITH({*})", "(RIGHT({0}, CHAR_LENGTH({1})) = {1})");
+    define(
+        "POSITION/3",
+        "INSTR({1}, {0}, {2})",
+        "COALESCE(NULLIF(POSITION({0} IN SUBSTR({1}, CAST({2} AS INT))), 0) + {2} - 1, 0 * CHAR_LENGTH({0} || {1}) * {2})");
+    define("CHAR CHR", "CHR({0})", "CHR(CAST({0} AS INT))");
     define("DATE", "CAST({0} AS DATE)");
     define("PI", "ACOS(-1)", "PI()");
     define("DEGREES", "({0} * 180 / ACOS(-1))");
@@ -42,15 +63,18 @@ final class Functions {
     define("RAND/0", "RAND()", "RANDOM()");
     define("POSITION/2", "STRPOS({1}, {0})", "POSITION({0} IN {1})");
     define("STRPOS", "STRPOS({0}, {1})", "POSITION({1} IN {0})");
-    // BigQuery counts a start below 1 from the end of the string.
+    // BigQuery counts a start below 1 from the end, and PostgreSQL's GREATEST would lose a NULL.
+    String start = "CAST(CASE WHEN {1} < 1 THEN 1 ELSE {1} END AS INT)";
+    String length = "{2} + LEAST({1} - 1, 0)";
     define(
         "SUBSTRING/2 SUBSTR/2",
         "SUBSTR({0}, GREATEST({1}, 1))",
-        "SUBSTRING({0} FROM CAST(GREATEST({1}, 1) AS INT))");
+        "SUBSTRING({0} FROM " + start + ")");
     define(
         "SUBSTRING/3 SUBSTR/3",
-        "SUBSTR({0}, GREATEST({1}, 1), GREATEST({2} + LEAST({1} - 1, 0), 0))",
-        "SUBSTRING({0} FROM CAST(GREATEST({1}, 1) AS INT) FOR CAST(GREATEST({2} + LEAST({1} - 1, 0), 0) AS INT))");
+        "SUBSTR({0}, GREATEST({1}, 1), GREATEST(" + length + ", 0))",
+        "SUBSTRING({0} FROM %s FOR CAST(CASE WHEN %s < 0 THEN 0 ELSE %s END AS INT))"
+            .formatted(start, length, length));
     define("OVERLAY/3", "(LEFT({0}, {2} - 1) || {1} || SUBSTR({0}, {2} + CHAR_LENGTH({1})))");
     define("OVERLAY/4", "(LEFT({0}, {2} - 1) || {1} || SUBSTR({0}, {2} + {3}))");
     define("BOTH", "TRIM({1}, {0})", "TRIM(BOTH {0} FROM {1})");
@@ -63,7 +87,7 @@ final class Functions {
     define("EVERY BOOL_AND", "LOGICAL_AND({0})", "BOOL_AND({0})");
     define("SOME BOOL_OR", "LOGICAL_OR({0})", "BOOL_OR({0})");
     define("ANY_VALUE", "ANY_VALUE({0})", "MIN({0})");
-    define("LISTAGG/2", "STRING_AGG({*})");
+    define("LISTAGG/2 STRING_AGG/2", "STRING_AGG({*})");
     define("ITEM", "{0}[SAFE_ORDINAL({1})]", "{0}[{1}]");
   }
 

@@ -89,13 +89,23 @@ public final class GoogleSqlTarget extends Target {
   }
 
   @Override
-  String extract(String time, DateField field) {
+  String extract(String time, TypeKind kind, DateField field) {
     return "EXTRACT(%s FROM %s)".formatted(field == DateField.WEEK ? "ISOWEEK" : field, time);
   }
 
   @Override
   String microsBetween(String from, String to, TypeKind kind) {
     return "%s_DIFF(%s, %s, MICROSECOND)".formatted(kind, to, from);
+  }
+
+  @Override
+  String matches(String text, String pattern) {
+    return "REGEXP_CONTAINS(%s, %s)".formatted(text, pattern);
+  }
+
+  @Override
+  String ignoringNulls(String call) {
+    return call.substring(0, call.length() - 1) + " IGNORE NULLS)";
   }
 
   @Override

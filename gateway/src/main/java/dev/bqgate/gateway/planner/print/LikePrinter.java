@@ -2,7 +2,6 @@ package dev.bqgate.gateway.planner.print;
 
 import dev.bqgate.dialect.syntax.Literals;
 import dev.bqgate.dialect.type.SqlType;
-import dev.bqgate.gateway.planner.analysis.Semantics;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
@@ -32,7 +31,7 @@ final class LikePrinter {
 
   private static String escapeOf(SqlCall call, ExpressionPrinter printer) {
     if (call.operandCount() < 3) {
-      return printer.printing().analysis().semantics() == Semantics.STANDARD ? "" : BACKSLASH;
+      return printer.printing().isGoogleSql() ? BACKSLASH : "";
     }
     if (call.operand(2) instanceof SqlCharStringLiteral literal
         && literal.getValueAs(String.class).length() <= 1) {

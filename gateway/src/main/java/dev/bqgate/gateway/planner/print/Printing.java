@@ -2,12 +2,16 @@ package dev.bqgate.gateway.planner.print;
 
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.gateway.planner.analysis.Analysis;
+import dev.bqgate.gateway.planner.analysis.Semantics;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +22,7 @@ final class Printing {
   private final Function<@Nullable String, Target> targets;
   private final Slots slots;
   private final List<Relation> uploads = new ArrayList<>();
+  private final Set<SqlNode> assigned = Collections.newSetFromMap(new IdentityHashMap<>());
   private int aliases;
 
   Printing(
@@ -33,6 +38,15 @@ final class Printing {
 
   Analysis analysis() {
     return analysis;
+  }
+
+  boolean isGoogleSql() {
+    return analysis.semantics() == Semantics.GOOGLE_SQL;
+  }
+
+  /** The values that an INSERT or UPDATE stores in columns. */
+  Set<SqlNode> assigned() {
+    return assigned;
   }
 
   SqlValidatorImpl validator() {

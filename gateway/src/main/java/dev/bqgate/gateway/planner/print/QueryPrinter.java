@@ -116,9 +116,6 @@ final class QueryPrinter {
   }
 
   private String select(SqlSelect select) {
-    if (select.getQualify() != null) {
-      throw new Untranslatable("QUALIFY", select.getQualify());
-    }
     FromClause from = new FromClause(printing, select, outer);
     String tables = from.tables();
     String where = from.where();
@@ -152,6 +149,9 @@ final class QueryPrinter {
     }
     if (select.getHaving() != null) {
       sql.append(" HAVING ").append(grouped.expression(select.getHaving()));
+    }
+    if (select.getQualify() != null) {
+      sql.append(" QUALIFY ").append(grouped.expression(select.getQualify()));
     }
     if (select.hasOrderBy()) {
       List<String> order = new ArrayList<>();

@@ -86,6 +86,12 @@ public final class StandardTarget extends Target {
     if (from == TypeKind.BOOL && to == TypeKind.INT64) {
       return cast("CAST(" + value + " AS INTEGER)", null, to);
     }
+    if (from == TypeKind.BOOL && to == TypeKind.STRING) {
+      return "LOWER(" + cast(value, null, to) + ")";
+    }
+    if (from == TypeKind.FLOAT64 && to == TypeKind.INT64) {
+      return cast(Functions.fill(Functions.HALF_AWAY_FROM_ZERO, List.of(value)), null, to);
+    }
     if (from == TypeKind.STRING && to == TypeKind.BYTES && !h2) {
       // PostgreSQL's cast would read backslashes as escapes.
       return "CONVERT_TO(" + value + ", 'UTF8')";
@@ -109,19 +115,20 @@ public final class StandardTarget extends Target {
   @Override
   String add(String time, TypeKind kind, String amount, Unit base) {
     String one = base == Unit.MICROSECOND ? "'0.000001' SECOND" : "'1' " + base;
-    return cast("%s + %s * INTERVAL %s".formatted(time, amount, one), kind, kind);
+    return cast("%s + %s * INTERVAL %s".formatted(inUtc(time, kind), amount, one), kind, kind);
   }
 
   @Override
   String truncate(String time, TypeKind kind, Unit unit) {
     return cast(
-        "DATE_TRUNC('%s', %s)".formatted(h2 && unit == Unit.WEEK ? "ISO_WEEK" : unit, time),
+        "DATE_TRUNC('%s', %s)"
+            .formatted(h2 && unit == Unit.WEEK ? "ISO_WEEK" : unit, inUtc(time, kind)),
         kind,
         kind);
   }
 
   @Override
-  String extract(String time, DateField field) {
+  String extract(String time, TypeKind kind, DateField field) {
     String form =
         switch (field) {
           case WEEK -> h2 ? "EXTRACT(ISO_WEEK FROM {0})" : "EXTRACT(WEEK FROM {0})";
@@ -131,14 +138,24 @@ public final class StandardTarget extends Target {
           case MICROSECOND -> "MOD(EXTRACT(MICROSECOND FROM {0}), 1000000)";
           default -> "EXTRACT(" + field + " FROM {0})";
         };
-    return cast(Functions.fill(form, List.of(time)), null, TypeKind.INT64);
+    return cast(Functions.fill(form, List.of(inUtc(time, kind))), null, TypeKind.INT64);
   }
 
   @Override
   String microsBetween(String from, String to, TypeKind kind) {
     return h2
-        ? "DATEDIFF(MICROSECOND, %s, %s)".formatted(from, to)
+        ? "DATEDIFF(MICROSECOND, %s, %s)".formatted(inUtc(from, kind), inUtc(to, kind))
         : "CAST(EXTRACT(EPOCH FROM %s - %s) * 1000000 AS BIGINT)".formatted(to, from);
+  }
+
+  @Override
+  String matches(String text, String pattern) {
+    return "(%s ~ %s)".formatted(text, pattern);
+  }
+
+  @Override
+  String ignoringNulls(String call) {
+    return call + " IGNORE NULLS";
   }
 
   @Override
@@ -169,5 +186,10 @@ public final class StandardTarget extends Target {
   @Override
   boolean matchesNestedGroupKeys() {
     return !h2;
+  }
+
+  // H2 keeps the offset that a value was written with, and computes in it.
+  private String inUtc(String time, TypeKind kind) {
+    return h2 && kind == TypeKind.TIMESTAMP ? "(" + time + " AT TIME ZONE 'UTC')" : time;
   }
 }

@@ -39,10 +39,16 @@ public abstract sealed class Target permits GoogleSqlTarget, StandardTarget {
 
   abstract String truncate(String time, TypeKind kind, Unit unit);
 
-  abstract String extract(String time, DateField field);
+  abstract String extract(String time, TypeKind kind, DateField field);
 
   /** The microseconds from one TIMESTAMP to another, or from one TIME to another. */
   abstract String microsBetween(String from, String to, TypeKind kind);
+
+  /** Whether a regular expression is found in a string. */
+  abstract String matches(String text, String pattern);
+
+  /** A call of a window function, made to pass over NULLs. */
+  abstract String ignoringNulls(String call);
 
   /** This target's form of a function. */
   abstract String template(Functions.Forms forms);

@@ -1,15 +1,16 @@
 package dev.bqgate.gateway.planner.print;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.TypeKind;
-import dev.bqgate.gateway.planner.analysis.Types;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlIntervalQualifier;
@@ -21,6 +22,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints date and time arithmetic, on the few operations that each {@link Target} supplies. */
 final class TimePrinter {
+  private static final List<String> MONTHS =
+      List.of(
+          "January February March April May June July August September October November December"
+              .split(" "));
+  private static final List<String> DAYS =
+      List.of("Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split(" "));
+
   private final ExpressionPrinter printer;
   private final Target target;
 
@@ -33,6 +41,12 @@ final class TimePrinter {
 
     Span negated() {
       return new Span("(-" + amount + ")", base);
+    }
+  }
+
+  private record Moment(String sql, TypeKind kind) {
+    String as(TypeKind other, Target target) {
+      return kind == other ? sql : target.cast(sql, kind, other);
     }
   }
 
@@ -64,18 +78,75 @@ final class TimePrinter {
       return field(
           call.operand(0), name.equals("DAYOFMONTH") ? DateField.DAY : DateField.valueOf(name));
     }
-    if (name.equals("LAST_DAY")) {
-      String month = target.truncate(as(call.operand(0), TypeKind.DATE), TypeKind.DATE, Unit.MONTH);
-      return target.add(
-          target.add(month, TypeKind.DATE, "1", Unit.MONTH), TypeKind.DATE, "(-1)", Unit.DAY);
+    return switch (name) {
+      case "LAST_DAY" -> lastDay(call.operand(0));
+      case "MONTHNAME" -> named(field(call.operand(0), DateField.MONTH), MONTHS);
+      case "DAYNAME" -> named(field(call.operand(0), DateField.DAYOFWEEK), DAYS);
+      case "DATE_TRUNC" ->
+          floor(
+              printer.operand(call.operand(1)),
+              kindOf(call.operand(1)),
+              Unit.nameOf(call.operand(0)));
+      case "DATE_PART" -> part(call.operand(1), Unit.nameOf(call.operand(0)));
+      case "UNITS_BETWEEN" ->
+          unitsBetween(call.operand(2), call.operand(1), Unit.nameOf(call.operand(0)));
+      default -> null;
+    };
+  }
+
+  private String lastDay(SqlNode time) {
+    String month = target.truncate(printer.as(time, TypeKind.DATE), TypeKind.DATE, Unit.MONTH);
+    return target.add(
+        target.add(month, TypeKind.DATE, "1", Unit.MONTH), TypeKind.DATE, "(-1)", Unit.DAY);
+  }
+
+  private static String named(String number, List<String> names) {
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> " WHEN %d THEN '%s'".formatted(i + 1, names.get(i)))
+        .collect(joining("", "CASE " + number, " END"));
+  }
+
+  /** The start of a unit. GoogleSQL's WEEK starts on Sunday. */
+  private String floor(String time, TypeKind kind, String unitName) {
+    if (unitName.equals("WEEK") && printer.printing().isGoogleSql()) {
+      String monday = target.truncate(target.add(time, kind, "1", Unit.DAY), kind, Unit.WEEK);
+      return target.add(monday, kind, "(-1)", Unit.DAY);
     }
-    if (call.isA(Types.CHOOSING) && SqlTypeUtil.isDatetime(printer.typeOf(call))) {
-      List<String> alike =
-          call.getOperandList().stream().map(time -> as(time, kindOf(call))).toList();
-      return Functions.fill(
-          target.template(requireNonNull(Functions.find(name, alike.size()))), alike);
+    Unit unit = Unit.named(unitName);
+    return kind == TypeKind.DATE && unit.base() == Unit.MICROSECOND
+        ? time
+        : target.truncate(time, kind, unit);
+  }
+
+  /** PostgreSQL's DATE_PART, or GoogleSQL's EXTRACT. */
+  private String part(SqlNode time, String field) {
+    if (!printer.printing().isGoogleSql()) {
+      return target.cast(extract(time, field), TypeKind.NUMERIC, TypeKind.FLOAT64);
     }
-    return null;
+    return switch (field) {
+      case "SECOND", "MICROSECOND" -> field(time, DateField.valueOf(field));
+      case "MILLISECOND" -> target.divideIntegers(field(time, DateField.MICROSECOND), "1000");
+      case "ISOWEEK" -> field(time, DateField.WEEK);
+      case "WEEK" ->
+          target.divideIntegers(
+              "(%s + 7 - %s)"
+                  .formatted(field(time, DateField.DAYOFYEAR), field(time, DateField.DAYOFWEEK)),
+              "7");
+      default -> extract(time, field);
+    };
+  }
+
+  /** GoogleSQL's differences: whole units between TIMESTAMPs, and else the boundaries crossed. */
+  private String unitsBetween(SqlNode from, SqlNode to, String unitName) {
+    TypeKind kind = kindOf(from) == TypeKind.DATE ? kindOf(to) : kindOf(from);
+    String start = printer.as(from, kind);
+    String end = printer.as(to, kind);
+    return kind == TypeKind.TIMESTAMP
+        ? difference(from, to, Unit.named(unitName))
+        : difference(
+            new Moment(floor(start, kind, unitName), kind),
+            new Moment(floor(end, kind, unitName), kind),
+            Unit.named(unitName));
   }
 
   private @Nullable String arithmetic(SqlCall call) {
@@ -143,18 +214,26 @@ final class TimePrinter {
         kindOf(time) == TypeKind.DATE && span.base() == Unit.MICROSECOND
             ? TypeKind.DATETIME
             : kindOf(time);
-    return target.add(as(time, kind), kind, span.amount(), span.base());
+    return target.add(printer.as(time, kind), kind, span.amount(), span.base());
   }
 
   /** Whole units that have passed, where BigQuery's DATE_DIFF counts the boundaries crossed. */
   private String difference(SqlNode from, SqlNode to, Unit unit) {
+    return difference(
+        new Moment(printer.operand(from), kindOf(from)),
+        new Moment(printer.operand(to), kindOf(to)),
+        unit);
+  }
+
+  private String difference(Moment from, Moment to, Unit unit) {
     if (unit.base() != Unit.MONTH) {
-      TypeKind kind = kindOf(from) == TypeKind.TIME ? TypeKind.TIME : TypeKind.TIMESTAMP;
+      TypeKind kind = from.kind() == TypeKind.TIME ? TypeKind.TIME : TypeKind.TIMESTAMP;
       return target.divideIntegers(
-          target.microsBetween(as(from, kind), as(to, kind), kind), Long.toString(unit.micros()));
+          target.microsBetween(from.as(kind, target), to.as(kind, target), kind),
+          Long.toString(unit.micros()));
     }
-    String start = as(from, TypeKind.DATETIME);
-    String end = as(to, TypeKind.DATETIME);
+    String start = from.as(TypeKind.DATETIME, target);
+    String end = to.as(TypeKind.DATETIME, target);
     String crossed = "(%s - %s)".formatted(monthNumber(end), monthNumber(start));
     String months =
         Functions.fill(
@@ -165,12 +244,14 @@ final class TimePrinter {
 
   private String monthNumber(String time) {
     return "(%s * 12 + %s)"
-        .formatted(target.extract(time, DateField.YEAR), target.extract(time, DateField.MONTH));
+        .formatted(
+            target.extract(time, TypeKind.DATETIME, DateField.YEAR),
+            target.extract(time, TypeKind.DATETIME, DateField.MONTH));
   }
 
   private String round(SqlNode time, Unit unit, SqlKind direction) {
     TypeKind kind = kindOf(time);
-    String value = as(time, kind);
+    String value = printer.as(time, kind);
     if (kind == TypeKind.DATE && unit.base() == Unit.MICROSECOND) {
       return value;
     }
@@ -212,7 +293,7 @@ final class TimePrinter {
           seconds(
               target.microsBetween(
                   printer.constant(SqlType.TIMESTAMP, Instant.EPOCH),
-                  as(time, TypeKind.TIMESTAMP),
+                  printer.as(time, TypeKind.TIMESTAMP),
                   TypeKind.TIMESTAMP));
       default -> throw new Untranslatable("EXTRACT of " + field, time);
     };
@@ -220,18 +301,13 @@ final class TimePrinter {
 
   private String field(SqlNode time, DateField field) {
     boolean ofDay = field.compareTo(DateField.HOUR) >= 0;
-    return target.extract(
-        as(time, ofDay && kindOf(time) == TypeKind.DATE ? TypeKind.DATETIME : kindOf(time)), field);
+    TypeKind kind = ofDay && kindOf(time) == TypeKind.DATE ? TypeKind.DATETIME : kindOf(time);
+    return target.extract(printer.as(time, kind), kind, field);
   }
 
   private String seconds(String micros) {
     return "(%s * %s)"
         .formatted(micros, printer.constant(SqlType.NUMERIC, new BigDecimal("0.000001")));
-  }
-
-  private String as(SqlNode time, TypeKind kind) {
-    TypeKind own = printer.kindOf(time);
-    return own == kind ? printer.operand(time) : target.cast(printer.operand(time), own, kind);
   }
 
   private TypeKind kindOf(SqlNode time) {

@@ -32,7 +32,7 @@ enum Unit {
 
   /** Reads a unit by its name in SQL or in a JDBC escape. */
   static Unit named(String name) {
-    String upper = name.toUpperCase(Locale.ROOT).replace("SQL_TSI_", "");
+    String upper = name.toUpperCase(Locale.ROOT).replace("SQL_TSI_", "").replace("ISOWEEK", "WEEK");
     return Arrays.stream(values())
         .filter(unit -> unit.name().equals(upper))
         .findAny()

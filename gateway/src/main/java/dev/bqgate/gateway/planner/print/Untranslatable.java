@@ -12,10 +12,12 @@ public final class Untranslatable extends RuntimeException {
 
   Untranslatable(String construct, SqlNode at) {
     this(
-        "%s at line %d, column %d"
-            .formatted(
-                construct,
-                at.getParserPosition().getLineNum(),
-                at.getParserPosition().getColumnNum()));
+        at.getParserPosition().getLineNum() == 0
+            ? construct
+            : "%s at line %d, column %d"
+                .formatted(
+                    construct,
+                    at.getParserPosition().getLineNum(),
+                    at.getParserPosition().getColumnNum()));
   }
 }
