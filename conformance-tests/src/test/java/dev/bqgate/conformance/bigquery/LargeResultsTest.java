@@ -123,6 +123,20 @@ class LargeResultsTest extends ScenarioTest {
   }
 
   @Test
+  void aSmallFetchSizeShortensOnlyTheFirstPage() throws SQLException {
+    try (Connection connection = connect(Access.DIRECT, PAGES_ONLY);
+        Statement statement = connection.createStatement()) {
+      statement.setFetchSize(100);
+      assertThat(ids(statement.executeQuery(ORDERED))).isEqualTo(IDS);
+    }
+    assertThat(scenario.requests(JOBS_QUERY).get(0).json().path("maxResults").asInt())
+        .isEqualTo(100);
+    assertThat(scenario.requests(JOBS_GET_QUERY_RESULTS))
+        .filteredOn(request -> request.parameters().containsKey("pageToken"))
+        .hasSize(2);
+  }
+
+  @Test
   void aSlowReaderHoldsBackThePages() throws Exception {
     try (Connection connection =
             connect(Access.DIRECT, PAGES_ONLY + ";MaxResults=1000;ReadBufferBytes=1");

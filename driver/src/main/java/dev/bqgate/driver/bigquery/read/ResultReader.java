@@ -38,6 +38,7 @@ public final class ResultReader {
   private final Order order;
   private final long limit;
   private final long pageSize;
+  private final long firstPageSize;
 
   /**
    * @param streamsRefused the connection's memory that Storage Read is not worth trying again
@@ -53,12 +54,14 @@ public final class ResultReader {
     this.streamsRefused = streamsRefused;
     this.order = order;
     limit = request.maxRows() > 0 ? request.maxRows() : Long.MAX_VALUE;
-    pageSize = request.fetchSize() > 0 ? request.fetchSize() : settings.get(Options.MAX_RESULTS);
+    // Tools set fetch sizes meant for a nearby database, and each page here is a slow request.
+    pageSize = Math.max(request.fetchSize(), settings.get(Options.MAX_RESULTS));
+    firstPageSize = Math.min(request.fetchSize() > 0 ? request.fetchSize() : pageSize, limit);
   }
 
   /** The rows to ask for with a query. */
   public long firstPageSize() {
-    return Math.min(pageSize, limit);
+    return firstPageSize;
   }
 
   /** The call for a job's first page. */
@@ -77,7 +80,7 @@ public final class ResultReader {
       return false;
     }
     long rows = Math.min(total, limit);
-    long rowsInPage = first.rowCount() > 0 ? first.rowCount() : pageSize;
+    long rowsInPage = first.rowCount() > 0 ? first.rowCount() : firstPageSize;
     return settings.get(Options.STORAGE_READ)
         && rows >= settings.get(Options.STORAGE_READ_MIN_ROWS)
         && rows > rowsInPage * settings.get(Options.STORAGE_READ_MIN_PAGES)
