@@ -12,12 +12,15 @@ import dev.bqgate.conformance.support.Sql;
 import dev.bqgate.conformance.support.TestGateway;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.dialect.type.ValueText;
+import dev.bqgate.gateway.access.PasswordHash;
+import dev.bqgate.gateway.access.UsersFile;
 import dev.bqgate.sandbox.Sandbox;
 import dev.bqgate.sandbox.fault.Call;
 import dev.bqgate.sandbox.fault.Gate;
 import dev.bqgate.sandbox.fault.Scenario;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -149,10 +152,16 @@ class SchedulesTest {
 
   @Test
   void anInterruptedInsertIsReportedAndNotRunTwice() throws Exception {
+    assertInterruptionIsReported(log, Call.JOB_RUN, ".log");
+    assertThat(statuses()).doesNotContain("succeeded");
+  }
+
+  private void assertInterruptionIsReported(String statement, Call at, String containing)
+      throws Exception {
     home = TestGateway.newHome("server:\n  shutdown_grace: 1ms\n");
     start();
-    create("schedule => '@daily'", log);
-    Gate running = scenario.once(Call.JOB_RUN).containing(".log").hold();
+    create("schedule => '@daily'", statement);
+    Gate running = scenario.once(at).containing(containing).hold();
     clock.moveTo("2026-03-07T00:00:00Z");
     running.awaitArrival();
     stop();
@@ -163,7 +172,6 @@ class SchedulesTest {
         () ->
             assertThat(Sql.column(admin, "SELECT error FROM bqgate.runs"))
                 .anyMatch(error -> error != null && error.contains("could double rows")));
-    assertThat(statuses()).doesNotContain("succeeded");
   }
 
   @Test
@@ -253,6 +261,89 @@ class SchedulesTest {
     create("schedule => 'on demand'", log);
     assertThatThrownBy(() -> create("schedule => '@daily'", log))
         .hasMessageContaining("alter_schedule");
+  }
+
+  @Test
+  void aScriptOfCallsIsCheckedAndCountsAsOneRun() throws SQLException {
+    start();
+    assertThatThrownBy(
+            () -> create("schedule => '@daily'", "SELECT 1; CALL bqgate.import_table('a.b')"))
+        .hasMessageContaining("target");
+    create("schedule => '@daily'", importLog() + "; SELECT ERROR('second step')");
+
+    clock.moveTo("2026-03-07T00:00:00Z");
+
+    eventually(() -> assertThat(statuses()).containsExactlyInAnyOrder("succeeded", "failed"));
+    assertThat(Sql.value(admin, "SELECT last_status FROM bqgate.schedules")).isEqualTo("failed");
+  }
+
+  @Test
+  void aScriptHidesTheSecretsOfItsCalls() throws SQLException {
+    start();
+    create(
+        "schedule => 'on demand'",
+        "SELECT 1; CALL bqgate.create_schedule('t', '@daily', 'SELECT hunter2')");
+
+    assertThat(Sql.value(admin, "SELECT statement FROM bqgate.schedules"))
+        .contains("create_schedule")
+        .doesNotContain("hunter2");
+  }
+
+  @Test
+  void aScriptThatWasInterruptedAfterACallIsNotTakenForDone() throws Exception {
+    assertInterruptionIsReported(importLog() + "; " + log, Call.JOB_RUN, "INSERT INTO " + dataset);
+  }
+
+  @Test
+  void anInterruptedReloadIsNotRunTwice() throws Exception {
+    assertInterruptionIsReported(
+        "CALL bqgate.transfer('gs://sandbox/%1$s/*.csv', '%1$s.log', reload => true)"
+            .formatted(dataset),
+        Call.OBJECTS_LIST,
+        dataset);
+  }
+
+  @Test
+  void aScheduleThatCannotBeReadStopsNoOtherAndCanBeDropped() throws SQLException {
+    start();
+    create("schedule => '@daily'", log);
+    Sql.row(admin, "CALL bqgate.create_schedule('old', '@daily', 'SELECT 1')");
+    gateway
+        .gateway()
+        .services()
+        .state()
+        .tables()
+        .update("UPDATE schedule_definitions SET definition = '{}' WHERE name = 'old'");
+    stop();
+    clock.moveTo("2026-03-07T00:00:00Z");
+    start();
+
+    awaitLog("2026-03-07 00:00:00");
+    Sql.row(admin, "CALL bqgate.drop_schedule('old')");
+    assertThat(Sql.column(admin, "SELECT name FROM bqgate.schedules")).containsExactly("s");
+  }
+
+  @Test
+  void aRunHasOnlyTheRightsThatItsOwnerHasNow() throws Exception {
+    start();
+    UsersFile users = new UsersFile(gateway.home());
+    users.add("ops", PasswordHash.ofRandom("secret"), Map.of("role", "admin"));
+    try (Connection ops = DriverManager.getConnection(gateway.driverUrl(), "ops", "secret")) {
+      Sql.row(ops, "CALL bqgate.create_schedule('s', '@daily', ?)", log);
+    }
+
+    users.remove("ops");
+    assertThatThrownBy(() -> Sql.row(admin, "CALL bqgate.run_schedule('s')"))
+        .hasMessageContaining("ops");
+    users.add("ops", PasswordHash.ofRandom("secret"), Map.of("role", "reader"));
+    clock.moveTo("2026-03-07T00:00:00Z");
+
+    eventually(() -> assertThat(statuses()).containsExactly("failed", "failed"));
+    assertThat(logged()).isEmpty();
+  }
+
+  private String importLog() {
+    return "CALL bqgate.import_table('" + dataset + ".log', 'local.copied')";
   }
 
   private void awaitAcknowledged(String subscription) {

@@ -54,9 +54,10 @@ final class Alarms {
   }
 
   void start() throws SQLException {
-    // A gateway may have stopped between changing a schedule and setting its alarm.
+    // A gateway may have stopped between changing a schedule and setting its alarm. None is read
+    // here, so that one that cannot be read stops no other.
     for (String name : dispatcher.store().names()) {
-      set(name);
+      set(name, Optional.of(dispatcher.now()));
     }
     scheduler.start();
   }
@@ -69,7 +70,10 @@ final class Alarms {
 
   /** Sets a schedule's alarm by what the state says of it now. */
   void set(String name) throws SQLException {
-    Optional<Instant> time = wakeTime(name);
+    set(name, wakeTime(name));
+  }
+
+  private void set(String name, Optional<Instant> time) {
     try {
       if (time.isPresent() && !scheduler.scheduleIfNotExists(task.instance(name), time.get())) {
         // Never later: another gateway may just have set it for a change that this one has not

@@ -146,7 +146,7 @@ record Dispatcher(Services services, ScheduleStore store, Runner runner, Notifie
    */
   private @Nullable RunRecord settle(Schedule schedule, Instant runTime, Instant startedAt)
       throws SQLException {
-    for (String id : store.runIds(schedule.name(), runTime)) {
+    for (String id : runner.runIds(schedule, runTime)) {
       RunRecord run = runner.find(id);
       if (run.status() == RunStatus.SUCCEEDED && !run.startedAt().isBefore(startedAt)) {
         return run;

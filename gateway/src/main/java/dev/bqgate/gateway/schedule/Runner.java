@@ -1,7 +1,10 @@
 package dev.bqgate.gateway.schedule;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.bqgate.dialect.syntax.Scripts;
+import dev.bqgate.dialect.syntax.SqlText;
 import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.backend.Request;
 import dev.bqgate.driver.backend.Result;
@@ -20,6 +23,7 @@ import dev.bqgate.gateway.session.Services;
 import dev.bqgate.gateway.session.Session;
 import dev.bqgate.gateway.state.Run;
 import dev.bqgate.gateway.state.RunRecord;
+import dev.bqgate.gateway.state.RunStatus;
 import dev.bqgate.gateway.state.ScheduledRun;
 import java.nio.file.Files;
 import java.sql.SQLException;
@@ -63,6 +67,11 @@ final class Runner {
   ScheduledStatement validate(String sql, Caller caller) throws SQLException {
     ScheduledStatement statement = read(sql, caller);
     if (statement.call() == null) {
+      for (String each : Scripts.split(sql)) {
+        if (SqlText.scan(each).namedParameters().isEmpty()) {
+          read(each, caller);
+        }
+      }
       try (Session session = open(caller.name(), propertiesOf(caller))) {
         session.describe(statement.request(services.clock().instant()));
       }
@@ -72,7 +81,14 @@ final class Runner {
 
   /** The statement with its secrets hidden. */
   String shown(String sql) {
-    return Procedures.matches(sql) ? services.procedures().shown(Request.of(sql)) : sql;
+    List<String> statements = Scripts.split(sql);
+    return statements.stream().noneMatch(Procedures::matches)
+        ? sql
+        : statements.stream()
+            .map(
+                each ->
+                    Procedures.matches(each) ? services.procedures().shown(Request.of(each)) : each)
+            .collect(joining(";\n"));
   }
 
   /** The settings that decide what a statement means, and where it runs. */
@@ -104,7 +120,7 @@ final class Runner {
   }
 
   Outcome run(Schedule schedule, Instant runTime, Cancellation cancellation) throws SQLException {
-    List<String> earlier = store.runIds(schedule.name(), runTime);
+    List<String> earlier = runIds(schedule, runTime);
     ScheduledStatement statement = null;
     SQLException failure = null;
     try (Session session = open(schedule.owner(), schedule.properties())) {
@@ -114,12 +130,21 @@ final class Runner {
       failure = e;
     }
     Optional<String> id =
-        store.runIds(schedule.name(), runTime).stream()
-            .filter(each -> !earlier.contains(each))
-            .findFirst();
+        runIds(schedule, runTime).stream().filter(each -> !earlier.contains(each)).findFirst();
     RunRecord run =
         id.isPresent() ? find(id.get()) : recordFailure(schedule, runTime, requireNonNull(failure));
-    return new Outcome(run, failure, failure != null && mayRetry(failure, statement));
+    if (failure == null || run.status() == RunStatus.SUCCEEDED) {
+      // A session that fails to close does not undo its statement.
+      return new Outcome(run, null, false);
+    }
+    return new Outcome(
+        run, failure, run.status() != RunStatus.CANCELLED && mayRetry(failure, statement));
+  }
+
+  /** The tries at one run time, the latest first, without the calls that a script made. */
+  List<String> runIds(Schedule schedule, Instant runTime) throws SQLException {
+    return store.runIds(
+        schedule.name(), runTime, ScheduledStatement.isCall(schedule.definition().statement()));
   }
 
   /** Records a run that failed before its statement could record anything. */
@@ -185,7 +210,7 @@ final class Runner {
     boolean passing =
         (failure instanceof SQLTransientException && !(failure instanceof SQLTimeoutException))
             || SqlState.CANNOT_CONNECT.matches(failure);
-    return passing && (statement == null || statement.isAtomic());
+    return passing && (statement == null || statement.isAtomic() || statement.isRepeatable());
   }
 
   private Run start(Schedule schedule, Instant runTime, Cancellation cancellation)
@@ -204,7 +229,7 @@ final class Runner {
 
   private ScheduledStatement read(String sql, Caller caller) throws SQLException {
     return new ScheduledStatement(
-        sql, Procedures.matches(sql) ? services.procedures().validate(sql, caller) : null);
+        sql, ScheduledStatement.isCall(sql) ? services.procedures().validate(sql, caller) : null);
   }
 
   private Session open(String user, Map<String, String> properties) throws SQLException {

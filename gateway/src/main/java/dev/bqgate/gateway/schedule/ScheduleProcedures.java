@@ -135,28 +135,26 @@ final class ScheduleProcedures {
     String owner = newStatement ? call.caller().name() : old.owner();
     Map<String, String> properties =
         newStatement ? Runner.propertiesOf(call.caller()) : old.properties();
+    boolean retimed = TIMING.stream().anyMatch(argument -> changes.containsKey(argument.name()));
+    Instant now = dispatcher.now();
     store.replace(
         new Schedule(definition, owner, properties, old.createdAt(), old.paused(), null, 0, null),
-        runner.shown(definition.statement()));
-    if (TIMING.stream().anyMatch(argument -> changes.containsKey(argument.name()))) {
-      // Runs that are owed from before the change stay owed.
-      Instant now = dispatcher.now();
-      Instant owedSince = store.get(old.name()).nextRunTime();
-      store.setNextRunTime(
-          old.name(),
-          definition
-              .runTimesFrom(owedSince != null && owedSince.isBefore(now) ? owedSince : now)
-              .findFirst()
-              .orElse(null));
-    }
+        runner.shown(definition.statement()),
+        // Runs that are owed from before the change stay owed.
+        next ->
+            retimed
+                ? definition.runTimesFrom(next.filter(now::isAfter).orElse(now)).findFirst()
+                : next);
     return changed(old.name());
   }
 
   private void check(Definition definition, Call call) throws SQLException {
     definition.check();
     ScheduledStatement statement = runner.validate(definition.statement(), call.caller());
-    if (definition.subscription().isPresent() && !statement.isTransfer()) {
-      throw call.arguments().mistake("a subscription can start only a CALL of bqgate.transfer");
+    if (definition.subscription().isPresent()
+        && !(statement.isTransfer() && statement.isRepeatable())) {
+      throw call.arguments()
+          .mistake("a subscription can start only a CALL of bqgate.transfer, without reload");
     }
   }
 
@@ -166,7 +164,7 @@ final class ScheduleProcedures {
   }
 
   private List<@Nullable Object> drop(Call call) throws SQLException {
-    String name = store.get(call.get(NAME)).name();
+    String name = call.get(NAME);
     store.drop(name);
     return Arrays.asList(name, "dropped", null);
   }

@@ -11,12 +11,14 @@ import dev.bqgate.gateway.procedure.Arguments;
 import dev.bqgate.gateway.procedure.Procedure;
 import dev.bqgate.gateway.state.Tables;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The schedules and their queues of due runs, in the state database. */
@@ -58,9 +60,11 @@ final class ScheduleStore {
   }
 
   Schedule get(String name) throws SQLException {
-    return find(name)
-        .orElseThrow(
-            () -> SqlState.NOT_FOUND.error("bqgate.schedules has no schedule " + name + "."));
+    return find(name).orElseThrow(() -> notFound(name));
+  }
+
+  private static SQLException notFound(String name) {
+    return SqlState.NOT_FOUND.error("bqgate.schedules has no schedule " + name + ".");
   }
 
   void add(Schedule schedule, String shownStatement) throws SQLException {
@@ -88,23 +92,40 @@ final class ScheduleStore {
     }
   }
 
-  /** Replaces what a schedule runs and when. Its queue stays. */
-  void replace(Schedule schedule, String shownStatement) throws SQLException {
+  /**
+   * Replaces what a schedule runs and when. Its queue stays.
+   *
+   * @param next gives the new next run time from the present one, which cannot move meanwhile
+   */
+  void replace(Schedule schedule, String shownStatement, UnaryOperator<Optional<Instant>> next)
+      throws SQLException {
     Definition definition = schedule.definition();
-    tables.update(
-        "UPDATE schedule_definitions SET owner = ?, definition = ?, properties = ?, schedule = ?, timezone = ?,"
-            + " shown_statement = ?, failures = 0, not_before = NULL WHERE name = ?",
-        schedule.owner(),
-        json(definition.arguments().texts()),
-        json(schedule.properties()),
-        definition.shownSchedule(),
-        definition.zone().getId(),
-        shownStatement,
-        schedule.name());
+    tables.transaction(
+        connection ->
+            Tables.update(
+                connection,
+                "UPDATE schedule_definitions SET owner = ?, definition = ?, properties = ?, schedule = ?, timezone = ?,"
+                    + " shown_statement = ?, next_run_time = ?, failures = 0, not_before = NULL WHERE name = ?",
+                schedule.owner(),
+                json(definition.arguments().texts()),
+                json(schedule.properties()),
+                definition.shownSchedule(),
+                definition.zone().getId(),
+                shownStatement,
+                next.apply(lockNextRunTime(connection, schedule.name())).orElse(null),
+                schedule.name()));
   }
 
-  void setNextRunTime(String name, @Nullable Instant next) throws SQLException {
-    tables.update("UPDATE schedule_definitions SET next_run_time = ? WHERE name = ?", next, name);
+  private static Optional<Instant> lockNextRunTime(Connection connection, String name)
+      throws SQLException {
+    try (PreparedStatement select =
+        connection.prepareStatement(
+            "SELECT next_run_time FROM schedule_definitions WHERE name = ? FOR UPDATE")) {
+      select.setString(1, name);
+      try (ResultSet row = select.executeQuery()) {
+        return Optional.ofNullable(row.next() ? Tables.instant(row, "next_run_time") : null);
+      }
+    }
   }
 
   void setPaused(String name, boolean paused) throws SQLException {
@@ -119,8 +140,11 @@ final class ScheduleStore {
         name);
   }
 
+  /** Also removes a schedule that can no longer be read. */
   void drop(String name) throws SQLException {
-    tables.update("DELETE FROM schedule_definitions WHERE name = ?", name);
+    if (tables.update("DELETE FROM schedule_definitions WHERE name = ?", name) == 0) {
+      throw notFound(name);
+    }
   }
 
   /** Queues the due runs and moves the next run time past them, unless it was changed meanwhile. */
@@ -177,9 +201,11 @@ final class ScheduleStore {
   }
 
   /** The ids of the recorded runs for one run time, the latest first. */
-  List<String> runIds(String name, Instant runTime) throws SQLException {
+  List<String> runIds(String name, Instant runTime, boolean withCalls) throws SQLException {
     return tables.query(
-        "SELECT run_id FROM run_history WHERE schedule = ? AND run_time = ? ORDER BY started_at DESC",
+        "SELECT run_id FROM run_history WHERE schedule = ? AND run_time = ?"
+            + (withCalls ? "" : " AND procedure_name IS NULL")
+            + " ORDER BY started_at DESC",
         row -> row.getString(1),
         name,
         runTime);

@@ -1,17 +1,20 @@
 package dev.bqgate.gateway.schedule;
 
+import dev.bqgate.dialect.syntax.Scripts;
 import dev.bqgate.dialect.syntax.SqlText;
 import dev.bqgate.dialect.syntax.StatementKind;
 import dev.bqgate.dialect.type.SqlType;
 import dev.bqgate.driver.backend.Parameter;
 import dev.bqgate.driver.backend.Request;
 import dev.bqgate.gateway.procedure.Arguments;
+import dev.bqgate.gateway.procedure.Procedures;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,27 +56,41 @@ record ScheduledStatement(String sql, @Nullable Arguments call) {
     return call != null && call.procedure().isRun();
   }
 
-  /** Whether a failure leaves nothing behind. A script keeps what its earlier statements did. */
+  /** Whether a failure leaves nothing behind. Scripts and batches keep what went before it. */
   boolean isAtomic() {
-    StatementKind kind = SqlText.scan(sql).kind();
-    return call != null
-        || kind == StatementKind.QUERY
-        || kind == StatementKind.DML
-        || kind == StatementKind.DDL;
+    if (call == null) {
+      return isSingle(sql);
+    }
+    return Stream.of("count", "byte_size", "period").allMatch(name -> given(name).matches("0?"))
+        && (given("user_sql").isEmpty() || isSingle(given("user_sql")));
   }
 
   /** Whether it can run again, and double no row, after a try that may have taken effect. */
   boolean isRepeatable() {
     if (call == null) {
-      return SqlText.scan(sql).kind() == StatementKind.QUERY;
+      return SqlText.scan(sql).kind() == StatementKind.QUERY && isSingle(sql);
     }
-    Map<String, String> given = call.texts();
-    return isTransfer()
-        || call.procedure().name().equals("extract_table")
-        || (!given.containsKey("user_sql")
+    if (isTransfer()) {
+      return given("reload").matches("(?i)(false)?");
+    }
+    return call.procedure().name().equals("extract_table")
+        || (given("user_sql").isEmpty()
             && SETTLING.entrySet().stream()
-                .anyMatch(
-                    each ->
-                        given.getOrDefault(each.getKey(), "").matches("(?is)" + each.getValue())));
+                .anyMatch(each -> given(each.getKey()).matches("(?is)" + each.getValue())));
+  }
+
+  /** Whether the text is one call of a gateway procedure, and not a script that starts with one. */
+  static boolean isCall(String sql) {
+    return Procedures.matches(sql) && Scripts.split(sql).size() == 1;
+  }
+
+  private static boolean isSingle(String sql) {
+    StatementKind kind = SqlText.scan(sql).kind();
+    return (kind == StatementKind.QUERY || kind == StatementKind.DML || kind == StatementKind.DDL)
+        && Scripts.split(sql).size() == 1;
+  }
+
+  private String given(String argument) {
+    return call == null ? "" : call.texts().getOrDefault(argument, "").strip();
   }
 }
