@@ -17,7 +17,7 @@ public enum DialectHint {
   NONE;
 
   private static final List<String> TABLE_FUNCTIONS =
-      List.of("TABLE_DATE_RANGE", "TABLE_DATE_RANGE_STRICT", "TABLE_QUERY", "FLATTEN");
+      List.of("TABLE_DATE_RANGE", "TABLE_DATE_RANGE_STRICT", "TABLE_QUERY");
   private static final List<String> SIGNS = List.of("EACH", "WITHIN", "OMIT", "CONTAINS", ":");
 
   /** Parses only the rare text in which a scan finds a sign of legacy SQL. Never throws. */
@@ -29,10 +29,18 @@ public enum DialectHint {
     boolean suspect = false;
     boolean legacyFunction = false;
     boolean atSource = false;
+    boolean afterFrom = false;
+    boolean afterComma = false;
     for (TokenScanner token = new TokenScanner(sql); token.next(); ) {
       // GoogleSQL's grammar would take these for table functions, but those need a dataset.
-      legacyFunction |= atSource && isAnyOf(token, TABLE_FUNCTIONS) && token.nextIs("(");
-      suspect |= isAnyOf(token, SIGNS) || (atSource && token.is("["));
+      legacyFunction |=
+          (isAnyOf(token, TABLE_FUNCTIONS)
+                  ? atSource || afterComma
+                  : atSource && token.is("FLATTEN"))
+              && token.nextIs("(");
+      suspect |= isAnyOf(token, SIGNS) || ((atSource || afterComma) && token.is("["));
+      afterFrom |= token.is("FROM");
+      afterComma = afterFrom && (token.is(",") || (afterComma && token.is("(")));
       atSource = token.is("FROM") || token.is("JOIN") || (atSource && token.is("("));
     }
     return (suspect || legacyFunction)

@@ -16,6 +16,9 @@ class DialectHintTest {
         "SELECT a FROM [p--x:d.t@-1000--10] // it's old",
         "SELECT a FROM (SELECT a FROM ([d.x]), [d.y])",
         "SELECT a FROM p:d.t",
+        "SELECT a FROM d.t, [d.u]",
+        "SELECT a, // it's old\n b FROM [d.u]",
+        "SELECT a FROM d.t, (TABLE_QUERY(d, 'true'))",
         "SELECT a FROM d.t, my-project:d.u",
         "SELECT a FROM TABLE_DATE_RANGE(d.ev_, TIMESTAMP('2024-01-01'), CURRENT_TIMESTAMP())",
         "SELECT a FROM FLATTEN(d.t, a)",
@@ -40,6 +43,7 @@ class DialectHintTest {
         "SELECT omit FROM d.t JOIN each x ON TRUE",
         "SELECT a FROM example.com:p.d.t",
         "FROM [",
+        "SELECT a FROM (SELECT a, [b] AS c, FLATTEN(d.e) FROM d.t)",
         ""
       })
   void googleSqlIsLeftToTheConnection(String sql) {

@@ -37,7 +37,7 @@ source
   : tableName                                                                     # table
   | '(' query ')'                                                                 # subquery
   | '(' from ')'                                                                  # parenthesizedSource
-  | 'FLATTEN' '(' (aliasedSource ',' path | query ',' path) ')'                   # flatten
+  | 'FLATTEN' '(' (aliasedSource ',' path | query (',' path)?) ')'                # flatten
   | ('TABLE_DATE_RANGE' | strict='TABLE_DATE_RANGE_STRICT')
     '(' tableName ',' expression ',' expression ')'                               # dateRange
   | 'TABLE_QUERY' '(' tableName ',' STRING ')'                                    # tableQuery

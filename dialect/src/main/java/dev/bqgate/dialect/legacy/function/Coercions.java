@@ -21,6 +21,8 @@ import java.util.stream.Stream;
 public final class Coercions {
   private static final Pattern COMPACT_DATE = Pattern.compile("(\\d{4})(\\d\\d)(\\d\\d)");
   private static final Pattern LIKE_A_DATE = Pattern.compile("\\d{4}-\\d\\d?-\\d\\d?.*");
+  private static final Pattern WITHOUT_SECONDS =
+      Pattern.compile("^[-\\d]+[ Tt]\\d\\d?:\\d\\d?(?![:\\d])");
   private static final Expression DATE_FORMAT = Sql.string("%Y-%m-%d");
 
   private final Context context;
@@ -102,6 +104,13 @@ public final class Coercions {
               || (value.sql() instanceof Expression.StringLiteral
                   && common.kind() == Type.Kind.OTHER);
       Type target = value.type().isUnknown() && common.isNumber() ? Type.NUMBER : common;
+      if (value.type() == Type.STRING
+          && common.isNumber()
+          && integerLiteral(value.sql()).isEmpty()) {
+        context.note(
+            at,
+            "A STRING beside a number is read as the same type of number. Any other text becomes NULL.");
+      }
       unified.add(value.with(alreadyFits ? value.sql() : to(value, target).sql(), common));
     }
     return unified;
@@ -224,9 +233,14 @@ public final class Coercions {
     if (sql instanceof Expression.StringLiteral literal) {
       Matcher compact = COMPACT_DATE.matcher(literal.value());
       String text = compact.matches() ? compact.replaceAll("$1-$2-$3") : literal.value();
-      return parseInstant(text).isPresent()
-          ? Sql.typed(SqlType.TIMESTAMP, text)
-          : Sql.cast(sql, SqlType.TIMESTAMP, true);
+      // GoogleSQL takes no time of day without seconds.
+      text = WITHOUT_SECONDS.matcher(text).replaceFirst("$0:00");
+      if (parseInstant(text).isPresent()) {
+        return Sql.typed(SqlType.TIMESTAMP, text);
+      }
+      context.note(
+          at, "A text that is not a timestamp is NULL here. Write it as 'YYYY-MM-DD HH:MM:SS'.");
+      return Sql.cast(sql, SqlType.TIMESTAMP, true);
     }
     List<Expression> formatted = Sql.argumentsOf("FORMAT_TIMESTAMP", sql);
     if (!formatted.isEmpty() && formatted.get(0).equals(DATE_FORMAT)) {

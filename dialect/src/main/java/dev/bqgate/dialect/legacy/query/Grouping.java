@@ -15,6 +15,7 @@ import dev.bqgate.dialect.legacy.tree.LegacyExpression.Call;
 import dev.bqgate.dialect.legacy.tree.LegacyExpression.Name;
 import dev.bqgate.dialect.legacy.tree.LegacyExpression.Within;
 import dev.bqgate.dialect.legacy.tree.LegacyQuery;
+import dev.bqgate.dialect.legacy.tree.LegacySource;
 import dev.bqgate.dialect.syntax.tree.Expression;
 import dev.bqgate.dialect.syntax.tree.Node;
 import java.util.ArrayList;
@@ -178,13 +179,22 @@ final class Grouping {
         sorted ? Sql.concat(scope.order(), Elements.offsets(path)) : List.of());
   }
 
+  /** Whether the source is a subquery that selects a field which still repeats. */
+  private boolean subqueryRepeats() {
+    LegacySource source =
+        query.from() instanceof LegacySource.Aliased aliased ? aliased.source() : query.from();
+    return source instanceof LegacySource.Derived
+        && scope.bindings().get(0).levels().stream().anyMatch(level -> !level.isFlat());
+  }
+
   private void noteMixedLevels(List<AggregateCall> aggregates, List<List<Level>> paths) {
     boolean mixed = paths.stream().distinct().count() > 1;
     boolean filtered =
         scope.record().filteredChildren().stream().anyMatch(level -> !level.isFlat());
     for (int i = 0; i < aggregates.size(); i++) {
       AggregateCall aggregate = aggregates.get(i);
-      if (paths.get(i).isEmpty() && !aggregate.ignoresRepeats() && (mixed || filtered)) {
+      boolean doubtful = mixed || filtered || (aggregate.inputs().isEmpty() && subqueryRepeats());
+      if (paths.get(i).isEmpty() && !aggregate.ignoresRepeats() && doubtful) {
         context.note(
             aggregate.at(),
             aggregate.inputs().isEmpty()

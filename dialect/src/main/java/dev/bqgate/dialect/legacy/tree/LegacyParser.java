@@ -8,6 +8,7 @@ import dev.bqgate.dialect.legacy.grammar.LegacySqlParser;
 import dev.bqgate.dialect.legacy.grammar.LegacySqlParser.AliasedSourceContext;
 import dev.bqgate.dialect.legacy.grammar.LegacySqlParser.DateRangeContext;
 import dev.bqgate.dialect.legacy.grammar.LegacySqlParser.ExpressionContext;
+import dev.bqgate.dialect.legacy.grammar.LegacySqlParser.ExpressionsContext;
 import dev.bqgate.dialect.legacy.grammar.LegacySqlParser.FlattenContext;
 import dev.bqgate.dialect.legacy.grammar.LegacySqlParser.FromContext;
 import dev.bqgate.dialect.legacy.grammar.LegacySqlParser.GroupByContext;
@@ -52,6 +53,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
 
 /** Parses legacy SQL into its tree. Text that is not legacy SQL gives a {@link SyntaxException}. */
@@ -227,8 +229,8 @@ public final class LegacyParser {
       return from(parenthesized.from());
     }
     if (context instanceof FlattenContext flatten) {
-      return new Flatten(
-          at, argument(flatten.aliasedSource(), flatten.query()), path(flatten.path()));
+      String field = flatten.path() == null ? takeField(flatten.query()) : path(flatten.path());
+      return new Flatten(at, argument(flatten.aliasedSource(), flatten.query()), field);
     }
     if (context instanceof DateRangeContext range) {
       return new DateRange(
@@ -246,6 +248,27 @@ public final class LegacyParser {
           embedded(query.STRING().getText(), at));
     }
     return tableFunction((TableFunctionContext) context);
+  }
+
+  /** In {@code FLATTEN(SELECT … FROM t, field)}, the query's last list has swallowed the field. */
+  private String takeField(QueryContext query) {
+    ParseTree clause = query.getChild(query.getChildCount() - 1);
+    if (clause instanceof GroupByContext groupBy && groupBy.rollup == null) {
+      clause = groupBy.expressions();
+    }
+    if ((clause instanceof FromContext
+            || clause instanceof ExpressionsContext
+            || clause instanceof OrderByContext)
+        && clause.getChild(clause.getChildCount() - 1) instanceof ParserRuleContext last
+        && last != ((ParserRuleContext) clause).getChild(ParserRuleContext.class, 0)) {
+      int tokens = last.getStop().getTokenIndex() - last.getStart().getTokenIndex() + 1;
+      String field = last.getText();
+      if (field.matches("[\\w.]+") && tokens == 2 * field.split("\\.", -1).length - 1) {
+        ((ParserRuleContext) clause).removeLastChild();
+        return field;
+      }
+    }
+    throw new TranslationException("Expected FLATTEN((query), field)", at(query));
   }
 
   private LegacySource argument(@Nullable AliasedSourceContext source, QueryContext query) {
