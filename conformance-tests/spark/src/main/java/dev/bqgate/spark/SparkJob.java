@@ -71,7 +71,7 @@ public final class SparkJob {
           (1, 'it\\'s a\\\\b', true, 0.5D, 12.34, 1.5BD, DATE '2024-02-29',
             TIMESTAMP '2024-07-01 23:30:00.654321Z', X'00FF'),
           (2, '東京', false, -1D, -0.01, 0.000000000000000002BD, DATE '1969-12-31',
-            TIMESTAMP '1969-12-31 23:59:59.5Z', X''),
+            TIMESTAMP '1969-12-31 23:59:59.500001Z', X''),
           (3, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL)
           AS t (id, `order`, active, weight, price, tiny, sold, stamp, data)
         """;

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -144,6 +145,33 @@ class AnsiQueriesTest {
       for (String database : List.of("local", "pg")) {
         connection.setSchema(database);
         assertThat(Sql.rows(connection, sql)).as(connection.nativeSQL(sql)).isEqualTo(expected);
+      }
+    }
+  }
+
+  @Test
+  void aWithQueryMayReadTheAttachedTableWhoseNameItTakes() throws SQLException {
+    try (Connection connection = gateway.connect()) {
+      connection.setSchema("pg");
+      assertThat(
+              Sql.value(
+                  connection,
+                  "WITH kinds AS (SELECT * FROM kinds LIMIT 2) SELECT COUNT(*) FROM kinds"))
+          .isEqualTo("2");
+    }
+  }
+
+  @Test
+  void parametersStandWhereHibernatePutsThem() throws SQLException {
+    String sql =
+        "SELECT ?, ROUND(price, ?) FROM items WHERE (? IS NULL OR name = ?) AND seen IN (?) AND qty IN (?, ?)"
+            + " ORDER BY id OFFSET ? ROWS FETCH FIRST ? ROWS ONLY";
+    Timestamp noon = Timestamp.valueOf("2024-02-29 12:00:00");
+    for (String place : List.of(dataset, "pg", "local")) {
+      try (Connection connection = connect(place)) {
+        assertThat(Sql.rows(connection, sql, 5, 1, null, null, noon, 2, 7, 0, 5))
+            .as(place)
+            .containsExactly(List.of("5", "3.8"));
       }
     }
   }

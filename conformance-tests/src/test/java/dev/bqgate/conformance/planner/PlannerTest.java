@@ -216,6 +216,7 @@ class PlannerTest {
   @ValueSource(
       strings = {
         "WITH numbers AS (SELECT ARRAY_LENGTH(SPLIT('a')) AS n) SELECT n FROM numbers",
+        "WITH RECURSIVE up AS (SELECT 1 AS n UNION ALL SELECT n + 1 FROM up WHERE n < 3) SELECT MAX(n) FROM up",
         "SELECT n FROM (SELECT [1] AS list) AS local JOIN local.list AS n",
         "SELECT n FROM (SELECT [1] AS list) local, local.list AS n",
         "SELECT EXTRACT(DAY FROM local.d), 1 IS DISTINCT FROM local.n, local.n FROM (SELECT CURRENT_DATE() d, 1 n) local ORDER BY 1, local.n",
@@ -303,6 +304,30 @@ class PlannerTest {
           .hasMessageContaining(cause)
           .isInstanceOfSatisfying(
               SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));
+    }
+  }
+
+  @Test
+  void nestedColumnsAreReadInBigQueryAndAfterAnImport() throws SQLException {
+    Shared.sandbox()
+        .query(
+            "CREATE TABLE "
+                + dataset
+                + ".nested AS SELECT 1 id, JSON '{\"a\":1}' j, [5, 6] a, STRUCT(7 AS x) s, INTERVAL 1 DAY i");
+    try (Connection ansi = ansi()) {
+      Sql.execute(
+          ansi,
+          "CALL bqgate.import_table(source => '%s.nested', target => 'local.%s')"
+              .formatted(dataset, dataset));
+      assertThat(Sql.rows(ansi, "SELECT * FROM local." + dataset))
+          .isEqualTo(Sql.rows(ansi, "SELECT * FROM nested"));
+      assertThat(
+              Sql.rows(
+                  ansi,
+                  "SELECT n.s.x, n.a[1], l.j FROM nested n JOIN local."
+                      + dataset
+                      + " l USING (id)"))
+          .containsExactly(List.of("7", "5", "{\"a\":1}"));
     }
   }
 

@@ -132,7 +132,7 @@ public final class Planner {
   }
 
   private static boolean namesAttachedTable(Request request, Caller caller) {
-    return GoogleSqlText.tableNames(request.sql()).stream()
+    return GoogleSqlTables.in(request.sql()).stream()
         .anyMatch(name -> AttachedName.of(name, request, caller) != null);
   }
 

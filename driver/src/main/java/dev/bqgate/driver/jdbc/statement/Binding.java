@@ -58,6 +58,13 @@ record Binding(Parameter parameter, @Nullable LocalDateTime wallClock) {
     return wallClock != null && !wallClock.toInstant(ZoneOffset.UTC).equals(parameter.value());
   }
 
+  /** The parameter for a dry run that is to tell which type a Timestamp stands for. */
+  Parameter withTimestampUntyped() {
+    return SqlType.TIMESTAMP.equals(parameter.type())
+        ? new Parameter(parameter.name(), null, null)
+        : parameter;
+  }
+
   private Parameter fitted(SqlType wanted) throws SQLException {
     Object value = parameter.value();
     if (SqlType.STRING.equals(parameter.type()) && SHOWN_AS_TEXT.contains(wanted.kind())) {

@@ -196,7 +196,8 @@ public class BqgatePreparedStatement extends ParameterSetters implements NamedPa
     if (host.isAnsi()
         && fitTo.isEmpty()
         && sets.stream().flatMap(List::stream).anyMatch(Binding::readsOtherwiseInUtc)) {
-      fitTo = describe().parameters();
+      List<Parameter> open = sets.get(0).stream().map(Binding::withTimestampUntyped).toList();
+      fitTo = host.backend().describe(request(sql, open)).parameters();
     }
     try {
       return attempt.run();

@@ -12,6 +12,7 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
@@ -72,10 +73,15 @@ final class Validator extends SqlValidatorImpl {
   }
 
   /**
-   * A NULL in VALUES stays untyped, or it would clash with a date written as text in another row.
+   * A parameter that nothing decides is a STRING. A NULL in VALUES stays untyped, or it would clash
+   * with a date written as text in another row.
    */
   @Override
   protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
+    if (node instanceof SqlDynamicParam && inferred.equals(getUnknownType())) {
+      super.inferUnknownTypes(Types.of(SqlType.STRING), scope, node);
+      return;
+    }
     if (node.getKind() != SqlKind.ROW
         || !inferred.isStruct()
         || inferred.getFieldCount() != ((SqlCall) node).operandCount()) {
@@ -121,6 +127,14 @@ final class Validator extends SqlValidatorImpl {
       return List.of("SECOND", "EPOCH").contains(field.timeUnitRange.name())
               && field.timeFrameName == null
           ? SqlType.NUMERIC
+          : null;
+    }
+    // Calcite takes no BIGINT, and so no parameter, as the number of digits.
+    if (call.getOperator().isName("ROUND", false) && call.operandCount() == 2) {
+      RelDataType value = deriveType(scope, call.operand(0));
+      return SqlTypeUtil.isNumeric(value)
+              && SqlTypeUtil.isIntType(deriveType(scope, call.operand(1)))
+          ? SqlType.Scalar.of(requireNonNull(Types.kindOf(value)))
           : null;
     }
     if (call.getOperator().isName("DATE", false) && call.operandCount() == 1) {

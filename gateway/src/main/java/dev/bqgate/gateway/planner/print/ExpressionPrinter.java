@@ -217,7 +217,14 @@ final class ExpressionPrinter {
       return infix(call, call.getOperator().getName());
     }
     if (POSTFIX.contains(kind)) {
-      return operand(call.operand(0)) + " " + kind.name().replace('_', ' ');
+      String value = operand(call.operand(0));
+      // PostgreSQL cannot tell the type in ? IS NULL.
+      boolean untyped =
+          call.operand(0) instanceof SqlDynamicParam
+              && call.isA(EnumSet.of(SqlKind.IS_NULL, SqlKind.IS_NOT_NULL));
+      return (untyped ? target.parameter(value, TypeKind.STRING) : value)
+          + " "
+          + kind.name().replace('_', ' ');
     }
     if (call.isA(SqlKind.QUERY)) {
       return "(" + new QueryPrinter(printing, names).query(call) + ")";

@@ -44,6 +44,7 @@ final class Functions {
     define("IFNULL NVL", "COALESCE({*})");
     define("%", "MOD({*})");
     define("TRUNCATE TRUNC", "TRUNC({*})");
+    define("ROUND/2", "ROUND({*})", "ROUND({0}, CAST({1} AS INT))");
     define("ROUND_FLOAT/1", "ROUND({0})", HALF_AWAY_FROM_ZERO);
     define(
         "ROUND_FLOAT/2",
