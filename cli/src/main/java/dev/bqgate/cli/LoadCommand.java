@@ -18,9 +18,11 @@ import dev.bqgate.driver.batch.BatchStream;
 import dev.bqgate.driver.option.Options;
 import dev.bqgate.driver.option.Settings;
 import dev.bqgate.gateway.Gateway;
+import dev.bqgate.gateway.cloudstorage.ObjectName;
 import dev.bqgate.gateway.config.Home;
 import dev.bqgate.gateway.procedure.Argument;
 import dev.bqgate.gateway.procedure.Arguments;
+import dev.bqgate.gateway.transfer.loading.FileSources;
 import dev.bqgate.gateway.transfer.loading.LoadFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -53,7 +55,7 @@ final class LoadCommand implements Callable<Integer> {
       paramLabel = "FILE",
       description =
           "A path, a glob, a gs:// URI, or - for standard input, which is the default. With a"
-              + " gateway's --url, paths are in its files folder.")
+              + " gateway's --url, paths are in its files folder, and local files are refused.")
   private List<String> files = List.of("-");
 
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
@@ -95,14 +97,38 @@ final class LoadCommand implements Callable<Integer> {
     try (signal) {
       if (!connection.isRemote()) {
         loadHere(arguments, settings);
-      } else if (files.contains("-")) {
-        throw usage(
-            "Standard input cannot reach a gateway at --url. Name files in its files folder or in Cloud Storage.");
       } else {
+        requireNothingLocal();
         loadThere(arguments, settings, text -> text);
       }
     }
     return 0;
+  }
+
+  /** The gateway would load its own file of that name, which may hold anything. */
+  private void requireNothingLocal() {
+    for (String source : files) {
+      if (ObjectName.isUri(source)) {
+        continue;
+      } else if (isLocal(source)) {
+        throw usage(
+            ("%s is on this machine, and cannot be sent to a gateway at --url. Put it in Cloud Storage, or load it"
+                    + " without --url. For a file in the gateway's files folder, CALL bqgate.load_files.")
+                .formatted(source.equals("-") ? "Standard input" : source));
+      }
+      requireNonNull(command)
+          .commandLine()
+          .getErr()
+          .println("Looking for " + source + " in the gateway's files folder.");
+    }
+  }
+
+  private static boolean isLocal(String source) {
+    try {
+      return !FileSources.local(System.in).findPaths(List.of(source)).isEmpty();
+    } catch (SQLException noMatch) {
+      return false;
+    }
   }
 
   private void loadHere(Arguments arguments, Settings settings) throws SQLException, IOException {

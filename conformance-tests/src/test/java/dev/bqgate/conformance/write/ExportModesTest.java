@@ -2,12 +2,15 @@ package dev.bqgate.conformance.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bqgate.conformance.support.Shared;
 import dev.bqgate.sandbox.fault.Call;
+import dev.bqgate.sandbox.fault.Gate;
 import dev.bqgate.sandbox.fault.Request;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,6 +36,37 @@ class ExportModesTest extends WriteFixture {
     execute(
         "CREATE TABLE $.t (id INT64, name STRING, kept STRING)",
         "INSERT $.t VALUES (1, 'old', 'k'), (2, 'old', 'k')");
+  }
+
+  @Test
+  void stagedRowsDoNotExpireByTheDatasetsDefault() throws Exception {
+    local("CREATE TABLE $source (d DATE)", "INSERT INTO $source VALUES (DATE '2001-01-01')");
+    execute("CREATE TABLE $.t (d DATE) PARTITION BY d");
+    rest("PATCH", "", "{\"defaultPartitionExpirationMs\": \"86400000\"}");
+    Gate upload = scenario.once(Call.JOBS_UPLOAD).hold();
+    FutureTask<Object> export = new FutureTask<>(() -> export(""));
+    new Thread(export).start();
+
+    String staging =
+        upload.awaitArrival().json().at("/configuration/load/destinationTable/tableId").asText();
+    JsonNode partitioning = rest("GET", "/tables/" + staging, "").get("timePartitioning");
+    upload.release();
+    export.get();
+
+    assertThat(partitioning.fieldNames()).toIterable().containsOnly("type", "field");
+    assertThat(scenario.requests(Call.TABLES_PATCH)).hasSize(1);
+    assertThat(rows()).containsExactly("2001-01-01");
+  }
+
+  @Test
+  void aJsonLoadNamesOnlyTheExportedColumnsSoThatOthersGetTheirDefaults() throws Exception {
+    local("CREATE TABLE $source (\"a b\" INT)", "INSERT INTO $source VALUES (1)");
+    execute("CREATE TABLE $.t (`a b` INT64, origin STRING DEFAULT 'export')");
+
+    export("");
+
+    assertThat(jobs("load").get(0).at("/schema/fields").findValuesAsText("name"))
+        .containsExactly("a b");
   }
 
   @ParameterizedTest

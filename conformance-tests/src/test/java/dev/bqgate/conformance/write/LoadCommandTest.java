@@ -20,6 +20,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LoadCommandTest extends WriteFixture {
   @TempDir Path folder;
@@ -79,6 +81,24 @@ class LoadCommandTest extends WriteFixture {
     assertThat(outcome.success()).contains("Rows loaded: 1.");
     assertThat(outcome.err()).contains("rejected: my [1].csv, line 3");
     assertThat(gateway().home().files()).isDirectoryNotContaining("glob:**/.load-*");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"twin.csv, twin.csv", "tw*.csv, tw*.csv", "-, Standard input"})
+  @Tag("heavy")
+  void aRemoteGatewayNeverLoadsItsOwnFileForALocalOne(String source, String shown)
+      throws Exception {
+    Files.writeString(folder.resolve("twin.csv"), "id\n1\n");
+    Files.writeString(gateway().home().files().resolve("twin.csv"), "id\n2\n");
+
+    Child.Outcome outcome =
+        Command.bqgate("load", source, "--target", expand("$.t"), "--url", gateway().url())
+            .directory(folder)
+            .run();
+
+    assertThat(outcome.exitCode()).isEqualTo(2);
+    assertThat(outcome.err()).contains(shown + " is on this machine");
+    assertThat(rows()).isEmpty();
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.bqgate.conformance.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bqgate.conformance.support.Command;
 import dev.bqgate.conformance.support.Postgres;
@@ -187,6 +188,18 @@ class PostgresExportTest extends WriteFixture {
                 + dataset
                 + " RETURNING id', target => '$.t'")
         .hasMessageContaining("read-only");
+  }
+
+  @Test
+  void aSecondStatementCannotEndTheReadOnlyTransaction() throws Exception {
+    String export = "connection => 'pg', query => ?, target => '$.t'";
+    String query = "SELECT E'\\';' || $x$;'$x$ AS a;";
+
+    assertThatThrownBy(() -> call("export_query", export, query + " COMMIT; CREATE TABLE b ()"))
+        .hasMessageContaining("one query");
+    call("export_query", export, query);
+
+    assertThat(rows()).containsExactly("';;'");
   }
 
   @Test

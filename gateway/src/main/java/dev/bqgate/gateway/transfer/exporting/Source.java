@@ -72,7 +72,7 @@ final class Source implements AutoCloseable {
   }
 
   void selectQuery(String text) throws SQLException {
-    query = text.strip().replaceFirst(";+$", "");
+    query = SourceQuery.checked(text.strip(), database.kind());
     fields = describe(query, false);
     feed = new Feed(database.name() + ": " + query, Map.of(), "");
   }
@@ -98,6 +98,7 @@ final class Source implements AutoCloseable {
             + " FROM "
             + table.quoted()
             + filter;
+    query = SourceQuery.checked(query, database.kind());
     fields = describe(query, true);
     primaryKey = primaryKey(table);
     feed = new Feed(table.shown() + filter, Map.of(table.shown().toString(), table.version()), "");

@@ -1,10 +1,12 @@
 package dev.bqgate.gateway.transfer.staging;
 
+import com.google.api.client.util.Data;
 import com.google.api.services.bigquery.model.Job;
 import com.google.api.services.bigquery.model.JobConfiguration;
 import com.google.api.services.bigquery.model.JobConfigurationLoad;
 import com.google.api.services.bigquery.model.Table;
 import com.google.api.services.bigquery.model.TableFieldSchema;
+import com.google.api.services.bigquery.model.TimePartitioning;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.TableName;
 import dev.bqgate.driver.backend.SqlState;
@@ -59,8 +61,12 @@ public final class StagingTable {
             : table.getSchema().getFields()) {
       target.column(field.getName()).ifPresent(column -> inherit(field, column));
     }
+    keepOldPartitions(insert(table).getTimePartitioning());
+  }
+
+  private Table insert(Table table) throws SQLException {
     try {
-      context
+      return context
           .client()
           .rest()
           .call(
@@ -71,7 +77,22 @@ public final class StagingTable {
       if (!ServiceError.hasReason(e, "duplicate")) {
         throw e;
       }
+      return context.client().tables().get(name, context.cancellation());
     }
+  }
+
+  /** The dataset's default expiry would drop old rows here that the target is to keep. */
+  private void keepOldPartitions(@Nullable TimePartitioning partitioning) throws SQLException {
+    if (partitioning == null || partitioning.getExpirationMs() == null) {
+      return;
+    }
+    Table change = new Table().setTimePartitioning(partitioning.setExpirationMs(Data.NULL_LONG));
+    context
+        .client()
+        .rest()
+        .call(
+            api -> api.tables().patch(name.project(), name.dataset(), name.table(), change),
+            context.cancellation());
   }
 
   /** Staged values get the target's defaults, and beside the target are as well guarded. */
@@ -151,9 +172,10 @@ public final class StagingTable {
   private static JobConfigurationLoad loadOf(List<Field> columns) {
     RowFile.Format format = RowFile.Format.of(columns);
     JobConfigurationLoad load = new JobConfigurationLoad().setSourceFormat(format.name());
+    // Only a column that the job's schema lacks gets its default value.
     return format == RowFile.Format.AVRO
         ? load.setUseAvroLogicalTypes(true).setDecimalTargetTypes(List.of("NUMERIC", "BIGNUMERIC"))
-        : load;
+        : load.setSchema(Schemas.toSchema(columns));
   }
 
   private Content file(List<Field> columns, Rows rows, AtomicLong sent) {

@@ -221,7 +221,10 @@ public final class Catalog {
     JsonNode dataset = dataset(name.project(), name.dataset()).definition();
     ObjectNode definition = check(name, resource);
     definition.set("location", dataset.get("location"));
-    if (!definition.hasNonNull("expirationTime")
+    if (definition.get("timePartitioning") instanceof ObjectNode partitioning
+        && dataset.hasNonNull("defaultPartitionExpirationMs")) {
+      partitioning.putIfAbsent("expirationMs", dataset.get("defaultPartitionExpirationMs"));
+    } else if (!definition.hasNonNull("expirationTime")
         && dataset.hasNonNull("defaultTableExpirationMs")) {
       definition.put(
           "expirationTime",
