@@ -145,6 +145,54 @@ class LimitsTest {
   }
 
   @Test
+  void aProceduresQuerySetsItsCostAsideToo() throws Exception {
+    String user = userWith("bytes_per_day", "20 MB");
+    String preview = "CALL bqgate.preview(query => '" + SCAN + "')";
+    Gate job = scenario.once(Call.JOB_RUN).hold();
+    try (Connection first = gateway.connect(client, user);
+        Connection second = gateway.connect(client, user)) {
+      Future<String> running = inBackground(() -> Sql.value(first, preview));
+      job.awaitArrival();
+
+      assertFails(() -> Sql.rows(second, preview), OVER_LIMIT, "daily limit");
+      job.release();
+      assertThat(running.get()).isEqualTo("11997600");
+    }
+  }
+
+  @Test
+  void aBatchCannotSpendTheDayOnceForEachOfItsStatements() throws SQLException {
+    String user = userWith("bytes_per_day", "30 MB");
+    try (Connection connection = gateway.connect(client, user);
+        PreparedStatement batch =
+            connection.prepareStatement("DELETE limits.big WHERE LENGTH(s) = ?")) {
+      addLengths(batch, 5);
+      assertFails(batch::executeBatch, OVER_LIMIT);
+      assertThat(spentBy(user)).isZero();
+
+      batch.clearBatch();
+      addLengths(batch, 2);
+      assertThat(batch.executeBatch()).containsExactly(0, 0);
+    }
+  }
+
+  private static void addLengths(PreparedStatement batch, int count) throws SQLException {
+    for (int length = 0; length < count; length++) {
+      batch.setLong(1, length);
+      batch.addBatch();
+    }
+  }
+
+  @Test
+  void aScriptThatFailsIsChargedForWhatItRan() throws SQLException {
+    String user = userWith("bytes_per_day", "1 GB");
+    try (Connection connection = gateway.connect(client, user)) {
+      assertFails(() -> Sql.execute(connection, SCAN + "; SELECT ERROR('stop')"), "", "stop");
+    }
+    assertThat(spentBy(user)).isGreaterThanOrEqualTo(12_000_000L);
+  }
+
+  @Test
   void concurrentStatementsAreCountedAcrossConnections() throws Exception {
     String user = userWith("concurrent_statements", "1");
     Gate job = scenario.once(Call.JOB_RUN).hold();

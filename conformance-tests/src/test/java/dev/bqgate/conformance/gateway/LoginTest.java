@@ -3,6 +3,7 @@ package dev.bqgate.conformance.gateway;
 import static dev.bqgate.conformance.gateway.TeamGateway.assertFails;
 import static dev.bqgate.conformance.gateway.TeamGateway.basic;
 import static dev.bqgate.conformance.gateway.TeamGateway.send;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,6 +23,7 @@ import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -90,6 +92,40 @@ class LoginTest {
       assertThat(Sql.value(open, "SELECT 1")).isEqualTo("1");
       gateway.connect(client, "ana").close();
     }
+  }
+
+  @Test
+  void behindAProxyGuessesCountAgainstTheAddressThatTheProxyAppended() throws Exception {
+    try (TeamGateway proxied =
+        new TeamGateway(Shared.sandbox(), "server: {behind_tls_proxy: true}")) {
+      guessThroughProxy(proxied.withUser("guessed", "reader"));
+
+      assertThat(statusPage(proxied, basic("guessed"), "192.0.2.9, 192.0.2.1")).isEqualTo(401);
+      assertThat(statusPage(proxied, basic("guessed"), "192.0.2.1, 192.0.2.2")).isEqualTo(200);
+    }
+  }
+
+  @Test
+  void withoutAProxyAForwardedAddressIsIgnored() throws Exception {
+    guessThroughProxy(gateway.withUser("guessed", "reader"));
+
+    assertThat(statusPage(gateway, basic("guessed"), "192.0.2.2")).isEqualTo(401);
+  }
+
+  private static void guessThroughProxy(TeamGateway target) throws Exception {
+    String wrong = "Basic " + Base64.getEncoder().encodeToString("guessed:x".getBytes(UTF_8));
+    for (int guess = 0; guess < 5; guess++) {
+      statusPage(target, wrong, "198.51.100." + guess + ", 192.0.2.1");
+    }
+  }
+
+  private static int statusPage(TeamGateway target, String login, String forwardedFor)
+      throws Exception {
+    return send(target
+            .request("/")
+            .header("Authorization", login)
+            .header("X-Forwarded-For", forwardedFor))
+        .statusCode();
   }
 
   @Test

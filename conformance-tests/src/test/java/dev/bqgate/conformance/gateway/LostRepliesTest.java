@@ -12,19 +12,26 @@ import dev.bqgate.conformance.support.Sql;
 import dev.bqgate.sandbox.Sandbox;
 import dev.bqgate.sandbox.fault.Call;
 import dev.bqgate.sandbox.fault.Gate;
+import dev.bqgate.sandbox.fault.Limit;
 import dev.bqgate.sandbox.fault.Scenario;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.EnumSource.Mode;
@@ -96,6 +103,49 @@ class LostRepliesTest {
         assertThat(rowsInTable()).isEqualTo(4L * round);
       }
     }
+  }
+
+  @Test
+  void withoutCookiesAWriteIsRepeatedOnlyOnTheSocketThatGotItsReply() throws Exception {
+    String id = "'connectionId':'" + UUID.randomUUID() + "'";
+    String execute = "{'request':'prepareAndExecute'," + id + ",'statementId':1,'sql':'%s'}";
+    String insert = execute.formatted("INSERT " + table + " VALUES (1)");
+    HttpClient first = HttpClient.newHttpClient();
+    HttpClient second = HttpClient.newHttpClient();
+    post(
+        first,
+        "{'request':'openConnection'," + id + ",'info':{'user':'ana','password':'ana-password'}}");
+    post(first, "{'request':'createStatement'," + id + "}");
+
+    assertThat(post(first, insert)).contains("\"updateCount\":1");
+    assertThat(post(first, insert)).contains("\"updateCount\":1");
+    assertThat(post(second, insert)).contains("was not run again");
+    assertThat(rowsInTable()).isEqualTo(2);
+    for (HttpClient client : List.of(first, second)) {
+      assertThat(post(client, execute.formatted("SELECT 6 * 7"))).contains("[[42]]");
+    }
+  }
+
+  private static String post(HttpClient client, String json) throws Exception {
+    HttpRequest request =
+        gateway
+            .request("/")
+            .header("User-Agent", "test")
+            .POST(BodyPublishers.ofString(json.replace('\'', '"')))
+            .build();
+    return client.send(request, BodyHandlers.ofString()).body();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aShortPageIsNotTheEnd(Client client) throws Exception {
+    scenario.limit(Limit.PAGE_BYTES, 100_000);
+    String wide = "SELECT n, REPEAT('x', 200) FROM UNNEST(GENERATE_ARRAY(1, 20000)) n ORDER BY n";
+    try (Connection connection = gateway.connect(client, "ana", "EnableHighThroughputAPI", "0");
+        Statement statement = connection.createStatement()) {
+      assertThat(countInOrder(statement.executeQuery(wide))).isEqualTo(20_000);
+    }
+    assertThat(scenario.requests(Call.JOBS_GET_QUERY_RESULTS)).hasSizeGreaterThan(20);
   }
 
   @ParameterizedTest

@@ -140,6 +140,28 @@ class RightsTest {
   }
 
   @Test
+  void aScheduleRunsWithItsOwnersCurrentRights() throws Exception {
+    String owner = "owner_" + client.name().toLowerCase(Locale.ROOT);
+    String run = "CALL bqgate.run_schedule('" + owner + "')";
+    try (Connection own = gateway.withUser(owner, "admin").connect(client, owner);
+        Connection boss = gateway.connect(client, "boss")) {
+      Sql.execute(
+          own,
+          "CALL bqgate.create_schedule(name => '%s', statement => 'DELETE rights.t WHERE FALSE')"
+              .formatted(owner));
+      assertThat(Sql.row(boss, run)).containsEntry("status", "succeeded");
+
+      Path file = gateway.home.usersFile();
+      String entry = owner + ":\n  role: ";
+      Files.writeString(file, Files.readString(file).replace(entry + "admin", entry + "reader"));
+      assertFails(() -> Sql.execute(boss, run), DENIED, owner + " has the role reader");
+
+      new UsersFile(gateway.home).remove(owner);
+      assertFails(() -> Sql.execute(boss, run), "28000", "has been removed");
+    }
+  }
+
+  @Test
   void aUserReachesOnlyTheirDatabases() throws SQLException {
     assertDenied(
         "writer",

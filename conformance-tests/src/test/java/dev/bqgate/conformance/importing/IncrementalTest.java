@@ -57,6 +57,18 @@ class IncrementalTest extends ImportFixture {
   }
 
   @Test
+  void anUpsertFollowsAValueThatChangesBackUnderTheSameCursor() throws SQLException {
+    insert(1, "10:00:00");
+    bigQuery("ALTER TABLE $source ADD COLUMN state STRING");
+    for (String state : List.of("open", "closed", "open")) {
+      bigQuery("UPDATE $source SET state = '" + state + "' WHERE TRUE");
+      importTable(CURSOR + ", mode => 'upsert', key_columns => 'id'");
+
+      assertThat(targetRows("state")).containsExactly(state);
+    }
+  }
+
+  @Test
   void theWatermarkKeepsItsMicrosecondsAndIsPushedToTheRead() throws SQLException {
     insert(1, "07:00:00");
     insert(2, "08:00:00.722431");

@@ -331,6 +331,20 @@ class ExportModesTest extends WriteFixture {
   }
 
   @Test
+  void anIncrementalUpdateFollowsAValueThatChangesBackUnderTheSameCursor() throws Exception {
+    local(
+        "CREATE TABLE $source (id INT, version INT, state VARCHAR)",
+        "INSERT INTO $source VALUES (1, 1, NULL)");
+    for (String state : List.of("open", "closed", "open")) {
+      local("UPDATE $source SET state = '" + state + "'");
+      export(
+          ", write_mode => 'update_then_insert', key_columns => 'id', incremental_columns => 'version'");
+
+      assertThat(rows("SELECT state FROM $.t")).containsExactly(state);
+    }
+  }
+
+  @Test
   void anIncrementalExportBringsEachRowOnceEvenIfItTiesOrHasNoCursor() throws Exception {
     local(
         "CREATE TABLE $source (id INT, ts TIMESTAMP)",

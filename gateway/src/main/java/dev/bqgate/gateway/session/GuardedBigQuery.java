@@ -28,7 +28,7 @@ record GuardedBigQuery(BigQueryRoute route, Caller caller) implements Backend {
 
   @Override
   public Results execute(Request request, Cancellation cancellation) throws SQLException {
-    Request allowed = budgeted(permitted(request), true);
+    Request allowed = budgeted(permitted(request));
     return route.chargingTo(caller, backend -> backend.execute(allowed, cancellation));
   }
 
@@ -36,7 +36,7 @@ record GuardedBigQuery(BigQueryRoute route, Caller caller) implements Backend {
   public long[] executeBatch(Request request, List<List<Parameter>> sets, Cancellation cancellation)
       throws SQLException {
     caller.require(Role.WRITER, "run a batch");
-    Request allowed = budgeted(permitted(request), false);
+    Request allowed = budgetedBatch(permitted(request), sets.size());
     return route.chargingTo(caller, backend -> backend.executeBatch(allowed, sets, cancellation));
   }
 
@@ -84,20 +84,46 @@ record GuardedBigQuery(BigQueryRoute route, Caller caller) implements Backend {
   }
 
   /** Sets the request's likely cost aside, and caps it at what is left of the day. */
-  private Request budgeted(Request request, boolean estimable) throws SQLException {
+  private Request budgeted(Request request) throws SQLException {
     Spending spending = caller.spending();
     if (!spending.hasDailyLimit()) {
       return request;
     }
-    if (estimable && isSingle(request)) {
+    if (isSingle(request)) {
       Long estimate = backend().describe(request).statistics().bytesProcessed();
       caller.checkBytes(estimate == null ? 0 : estimate);
     } else {
       spending.reserve(caller.byteCap());
     }
+    return capped(request, caller.byteCap());
+  }
+
+  /** BigQuery caps each run of a batch by itself, so the runs share what is left of the day. */
+  private Request budgetedBatch(Request request, int sets) throws SQLException {
+    Spending spending = caller.spending();
+    if (!spending.hasDailyLimit()) {
+      return request;
+    }
+    int runs = insertsOnlyValues(request.sql()) ? 1 : Math.max(1, sets);
+    long each = Math.min(caller.byteCap(), spending.available() / runs);
+    spending.reserve(each * runs);
+    return capped(request, each);
+  }
+
+  /** Such a batch reads no table, however many rows it has. */
+  private static boolean insertsOnlyValues(String sql) {
+    TokenScanner token = new TokenScanner(sql);
+    boolean plain = token.next() && token.is("INSERT");
+    while (plain && token.next()) {
+      plain = !token.is("SELECT") && !token.is("FROM");
+    }
+    return plain && SqlText.scan(sql).kind() == StatementKind.DML;
+  }
+
+  private static Request capped(Request request, long bytes) {
     // A cap of 0 would mean none.
-    long cap = Math.max(1, caller.byteCap());
-    return request.withOption(Options.MAXIMUM_BYTES_BILLED.key(), Long.toString(cap));
+    return request.withOption(
+        Options.MAXIMUM_BYTES_BILLED.key(), Long.toString(Math.max(1, bytes)));
   }
 
   /** Whether the text is one plain statement, with one result and a cost known beforehand. */

@@ -12,6 +12,7 @@ import com.google.api.services.bigquery.model.JobConfigurationQuery;
 import com.google.api.services.bigquery.model.JobConfigurationTableCopy;
 import com.google.api.services.bigquery.model.JobList;
 import com.google.api.services.bigquery.model.JobReference;
+import com.google.api.services.bigquery.model.JobStatistics;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import dev.bqgate.driver.backend.Background;
@@ -220,8 +221,28 @@ public final class Jobs {
   }
 
   public void reportBilled(Job ended) {
-    if (ended.getStatistics() != null && ended.getStatistics().getQuery() != null) {
-      reportBilled(ended.getStatistics().getQuery().getTotalBytesBilled());
+    JobStatistics statistics = ended.getStatistics();
+    if (statistics == null) {
+      return;
+    }
+    Long total = statistics.getQuery() == null ? null : statistics.getQuery().getTotalBytesBilled();
+    if (failure(ended).isPresent() && requireNonNullElse(statistics.getNumChildJobs(), 0L) > 0) {
+      total = Math.max(requireNonNullElse(total, 0L), billedToChildren(ended));
+    }
+    reportBilled(total);
+  }
+
+  /** A script that fails is billed for the statements before the failure, total or no total. */
+  private long billedToChildren(Job script) {
+    try {
+      return children(script.getJobReference(), new Cancellation()).stream()
+          .map(Job::getStatistics)
+          .filter(child -> child != null && child.getQuery() != null)
+          .mapToLong(child -> requireNonNullElse(child.getQuery().getTotalBytesBilled(), 0L))
+          .sum();
+    } catch (SQLException e) {
+      // The script's own failure is the one to report.
+      return 0;
     }
   }
 

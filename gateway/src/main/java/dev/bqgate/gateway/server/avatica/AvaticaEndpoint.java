@@ -181,11 +181,12 @@ public final class AvaticaEndpoint implements Endpoint {
       long seen =
           request instanceof Service.FetchRequest ? LastRequest.SAW_NOTHING : seen(last, exchange);
       LastRequest.Attempt attempt =
-          last.submit(digest, seen, () -> Reply.to(work, serialization), workers);
+          last.submit(
+              digest, seen, exchange.socketId(), () -> Reply.to(work, serialization), workers);
       Optional<Reply> reply = await(attempt, exchange);
       if (reply.isPresent()) {
         exchange.setCookie(last.cookieName(), Long.toString(attempt.serial));
-        attempt.markSent();
+        attempt.markSentOn(exchange.socketId());
         send(reply.get(), exchange, serialization);
       } else {
         exchange.replyText(503, "The statement is still running. Send the request again.");
@@ -195,7 +196,7 @@ public final class AvaticaEndpoint implements Endpoint {
 
   private static long seen(LastRequest last, Exchange exchange) {
     if (!Owner.keepsCookies(exchange)) {
-      return LastRequest.SAW_EVERYTHING;
+      return LastRequest.NO_COOKIES;
     }
     return exchange
         .cookie(last.cookieName())

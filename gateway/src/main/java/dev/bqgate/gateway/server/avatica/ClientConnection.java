@@ -35,7 +35,7 @@ final class ClientConnection implements ConnectionTable.Entry {
   private final Owner owner;
   private final Connection jdbc;
   private final Timestamps timestamps;
-  private final LastRequest lastCommit = new LastRequest(0);
+  private final LastRequest lastCommit = new LastRequest(0, () -> false);
   private final Map<Integer, ClientStatement> statements = new HashMap<>();
   private final BitSet slots = new BitSet();
   private int lastStatementId;

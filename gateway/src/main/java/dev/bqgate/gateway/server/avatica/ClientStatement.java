@@ -1,5 +1,7 @@
 package dev.bqgate.gateway.server.avatica;
 
+import dev.bqgate.dialect.syntax.SqlText;
+import dev.bqgate.dialect.syntax.StatementKind;
 import dev.bqgate.driver.backend.SqlState;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -34,7 +36,7 @@ final class ClientStatement {
     this.id = id;
     this.statement = statement;
     this.timestamps = timestamps;
-    this.lastRequest = new LastRequest(slot);
+    this.lastRequest = new LastRequest(slot, () -> SqlText.scan(sql).kind() != StatementKind.QUERY);
   }
 
   int id() {
@@ -81,6 +83,7 @@ final class ClientStatement {
     statement.clearBatch();
     for (String each : statements) {
       statement.addBatch(each);
+      sql = each;
     }
     return executeBatch();
   }

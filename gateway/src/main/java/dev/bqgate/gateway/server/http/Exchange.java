@@ -132,6 +132,11 @@ public final class Exchange {
     return behindProxy ? () -> false : () -> !socket.isOpen();
   }
 
+  /** Names the client's socket. Behind a proxy, which has sockets of its own, it is unknown. */
+  public Optional<String> socketId() {
+    return behindProxy ? Optional.empty() : Optional.of(request.getConnectionMetaData().getId());
+  }
+
   private EndPoint socket() {
     return request.getConnectionMetaData().getConnection().getEndPoint();
   }

@@ -83,7 +83,9 @@ final class ExportRows implements StagingTable.Rows, AutoCloseable {
     increment.report(run);
     // A user's statement may be about to create the table, and an empty version matches any.
     String version = target.exists() ? target.version() : "";
-    return Progress.to(key.name(), increment.watermark(source.feed().withTargetVersion(version)));
+    return Progress.to(
+        key.name(),
+        increment.watermark(source.feed().withTargetVersion(version), !plan.keys().isEmpty()));
   }
 
   private Reading read() throws SQLException {

@@ -163,7 +163,8 @@ final class Importer {
           new Increment(read, cursor, key, previous, identity(read.fields()))) {
         long written = write(targetRows(increment), increment.resumes());
         checkChangedRows(increment, source);
-        Watermark next = increment.watermark(feed.withTargetVersion(target.version()));
+        Watermark next =
+            increment.watermark(feed.withTargetVersion(target.version()), mode == Mode.UPSERT);
         positions.advance(previous, next);
         increment.report(run);
         commit(written);

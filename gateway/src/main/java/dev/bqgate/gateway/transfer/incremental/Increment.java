@@ -234,13 +234,20 @@ public final class Increment implements BatchStream {
     return cursor.lookback() > 0 ? cursor.ordinal(first) : windowMoves;
   }
 
-  /** The watermark to commit with the new rows. Call it once, after the last batch. */
-  public Watermark watermark(Feed feed) throws SQLException {
+  /**
+   * The watermark to commit with the new rows. Call it once, after the last batch.
+   *
+   * @param overwrites whether a row replaces the target's row of its key. A row that is gone is
+   *     then forgotten, since it must be written again if it comes back
+   */
+  public Watermark watermark(Feed feed, boolean overwrites) throws SQLException {
     if (!exhausted) {
       throw new IllegalStateException("A watermark needs every row to have been read");
     }
     try {
-      keepRowsThatWereNotSeen();
+      if (!overwrites) {
+        keepRowsThatWereNotSeen();
+      }
       delivered.discard();
       Fingerprints remembered = log.from(windowStart == null ? 0 : rank(windowStart));
       String from =

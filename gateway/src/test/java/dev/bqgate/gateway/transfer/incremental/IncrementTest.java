@@ -74,7 +74,7 @@ class IncrementTest {
       for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
         IntStream.range(0, batch.rowCount()).mapToObj(batch::row).forEach(delivered::add);
       }
-      TABLE.replace(store, KEY.id(), previous, rows.watermark(FEED));
+      TABLE.replace(store, KEY.id(), previous, rows.watermark(FEED, false));
     }
     return delivered;
   }

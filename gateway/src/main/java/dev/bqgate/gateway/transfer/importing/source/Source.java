@@ -23,6 +23,7 @@ import dev.bqgate.driver.bigquery.BigQueryClient;
 import dev.bqgate.driver.bigquery.job.Schemas;
 import dev.bqgate.driver.option.Options;
 import dev.bqgate.driver.option.QueryDialect;
+import dev.bqgate.gateway.access.Caller;
 import dev.bqgate.gateway.procedure.Arguments;
 import dev.bqgate.gateway.procedure.Call;
 import dev.bqgate.gateway.transfer.incremental.Cursor;
@@ -48,10 +49,12 @@ public abstract class Source {
   final Cancellation cancellation;
   final Optional<String> where;
   final SourceSql sql;
+  private final Caller caller;
   private final List<Parameter> givenParameters;
 
   Source(Call call, BigQueryClient client, String query, Instant runTime) {
     this.client = client;
+    this.caller = call.caller();
     this.cancellation = call.cancellation();
     this.where = call.find(SourceArguments.WHERE).filter(text -> !text.isBlank());
     this.givenParameters = call.find(SourceArguments.PARAMETERS).orElse(List.of());
@@ -180,7 +183,17 @@ public abstract class Source {
         .batches();
   }
 
+  /** Keeps the caller's other statements from spending what a query will, under a daily limit. */
+  final void setCostAside(Request request) throws SQLException {
+    if (caller.spending().hasDailyLimit()) {
+      Job estimate = client.jobs().dryRun(client.queryJob(checked(request)), cancellation);
+      caller.checkBytes(
+          Objects.requireNonNullElse(estimate.getStatistics().getTotalBytesProcessed(), 0L));
+    }
+  }
+
   final Result.Rows query(Request request) throws SQLException {
+    setCostAside(request);
     try (Backend backend = client.backend();
         Results results = backend.execute(checked(request), cancellation)) {
       return (Result.Rows) requireNonNull(results.next());

@@ -55,6 +55,7 @@ final class Staging implements AutoCloseable {
             client.jobs().project(),
             dataset.isPresent() ? dataset.get() : ownDataset(location),
             call.get(SourceArguments.TEMP_TABLE) + "_" + run.id());
+    source.setCostAside(source.request(portion));
     JobConfiguration job = source.job(portion);
     job.getQuery()
         .setDestinationTable(Schemas.toReference(name))
