@@ -92,6 +92,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Many of these tests wait on other processes, so two JVMs keep both cores busy. -->
+          <forkCount>2</forkCount>
           <!-- The modules before this one are packaged by now, so tests of the jars run with the rest. -->
           <includes>
             <include>**/*Test.java</include>

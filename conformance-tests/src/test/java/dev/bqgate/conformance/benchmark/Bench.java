@@ -152,7 +152,7 @@ final class Bench implements AutoCloseable {
                 "-Xmx2g",
                 "-Duser.timezone=UTC",
                 "-Druns=10",
-                "-Dseconds=" + Integer.getInteger("benchmark.seconds", 8),
+                "-Dseconds=" + Integer.getInteger("benchmark.seconds", 6),
                 "-Djavax.net.ssl.trustStore=" + keyStore,
                 "-Djavax.net.ssl.trustStorePassword=" + PASSWORD));
     // For a profiler, say.

@@ -49,7 +49,14 @@ record DriverPaths(Bench bench) {
       readers.put("Floor", floor(shape, MILLION));
       readers.put("Google, tuned", read(bench.googleTuned(Link.LOOPBACK), shape, MILLION));
       readers.put("Google, defaults (pages)", read(bench.google(Link.LOOPBACK), shape, MILLION));
-      readers.put("bqjdbc", read(bench.bqjdbc(Link.LOOPBACK), shape, MILLION));
+      // Its getTimestamp throws on a forward-only result.
+      readers.put(
+          "bqjdbc, by getObject",
+          bench.time(
+              bench.bqjdbc(Link.LOOPBACK),
+              "object",
+              Bench.checksum(shape, MILLION),
+              Bench.select(shape, MILLION)));
       readers.forEach(
           (name, timing) ->
               row(

@@ -5,7 +5,9 @@ import static dev.bqgate.conformance.benchmark.Report.rate;
 import static dev.bqgate.conformance.benchmark.Report.row;
 import static dev.bqgate.conformance.benchmark.Report.speedUp;
 import static dev.bqgate.conformance.benchmark.Report.table;
+import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import dev.bqgate.conformance.benchmark.Bench.Driver;
 import dev.bqgate.conformance.benchmark.client.StockAvaticaServer;
 import dev.bqgate.conformance.benchmark.client.TranslationClient;
@@ -82,8 +84,12 @@ record GatewayPaths(Bench bench) {
     if (google.classPath() == null) {
       return null;
     }
+    // Google's driver brings an older Arrow, which does not mix with the tests' own.
     String classPath =
-        google.classPath() + File.pathSeparator + System.getProperty("java.class.path");
+        Splitter.on(File.pathSeparator)
+            .splitToStream(System.getProperty("java.class.path"))
+            .filter(entry -> !entry.contains("arrow-"))
+            .collect(joining(File.pathSeparator, google.classPath() + File.pathSeparator, ""));
     try (Child server =
         Command.java(
                 classPath,
@@ -96,7 +102,13 @@ record GatewayPaths(Bench bench) {
           "jdbc:avatica:remote:url=http://127.0.0.1:"
               + server.awaitLine("port: ")
               + ";serialization=json";
-      return bench.time(ServedGateway.stockClient(url), "typed", checksum, sql);
+      try {
+        return bench.time(ServedGateway.stockClient(url), "typed", checksum, sql);
+      } finally {
+        if (!server.process().isAlive()) {
+          System.err.println(server.await().err());
+        }
+      }
     }
   }
 }

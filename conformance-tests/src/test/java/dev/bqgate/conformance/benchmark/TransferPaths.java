@@ -17,6 +17,7 @@ import dev.bqgate.conformance.support.Command;
 import dev.bqgate.conformance.support.Postgres;
 import dev.bqgate.conformance.support.Scratch;
 import dev.bqgate.conformance.support.Sql;
+import dev.bqgate.dialect.syntax.TypeNames;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,6 +125,8 @@ record TransferPaths(Bench bench) {
             csv.toString(),
             "--target",
             "sink_" + rows + ".loaded",
+            "--schema",
+            SHAPE.fields().stream().map(TypeNames::column).collect(joining(", ")),
             "--bigquery",
             url)
         .run()

@@ -332,6 +332,15 @@ class PlannerTest {
   }
 
   @Test
+  void aSessionZoneThatWouldChangeTheMeaningIsRefused() throws SQLException {
+    try (Connection ansi =
+        Access.REMOTE.connect("QueryDialect=ANSI;QueryProperties=time_zone=Asia/Tokyo")) {
+      assertThatThrownBy(() -> Sql.rows(ansi, "SELECT CURRENT_DATE"))
+          .hasMessageContaining("work in UTC");
+    }
+  }
+
+  @Test
   void deepNestingIsRefused() throws SQLException {
     try (Connection ansi = ansi()) {
       assertThatThrownBy(

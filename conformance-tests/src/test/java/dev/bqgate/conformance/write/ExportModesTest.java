@@ -252,6 +252,12 @@ class ExportModesTest extends WriteFixture {
         "source => 'gs://sandbox/$/a.csv', target => '$.t', write_disposition => 'MIRROR'");
 
     assertThat(rest("GET", "/tables/t/rowAccessPolicies", "").get("rowAccessPolicies")).hasSize(1);
+    assertThat(scenario.queries())
+        .as("the staged rows of each write are for the writer alone")
+        .filteredOn(
+            sql ->
+                sql.matches(".*ROW ACCESS POLICY.*_bqgate_staging_.*'user:user@sandbox.example'.*"))
+        .hasSize(3);
     assertThat(rows()).containsExactly("5|null|null");
   }
 

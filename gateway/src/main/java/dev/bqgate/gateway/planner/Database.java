@@ -10,6 +10,7 @@ import dev.bqgate.gateway.access.Caller;
 import dev.bqgate.gateway.access.Role;
 import dev.bqgate.gateway.attach.AttachedDatabase;
 import dev.bqgate.gateway.attach.AttachedDatabase.Kind;
+import dev.bqgate.gateway.attach.H2Turns;
 import dev.bqgate.gateway.catalog.JdbcSchema;
 import dev.bqgate.gateway.config.Config;
 import dev.bqgate.gateway.jdbcsource.JdbcSource;
@@ -141,7 +142,7 @@ final class Database {
           "Transactions cover BigQuery only. Turn auto-commit on to change the attached database %s."
               .formatted(name));
     }
-    try (Connection connection = connect();
+    try (Connection connection = H2Turns.taking(connect());
         PreparedStatement statement = named(() -> connection.prepareStatement(runs.get(0).sql()))) {
       connection.setAutoCommit(false);
       for (BoundSql run : runs) {

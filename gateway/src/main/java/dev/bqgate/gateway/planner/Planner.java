@@ -81,6 +81,11 @@ public final class Planner {
           "The statement has %d characters; the limit is %d."
               .formatted(request.sql().length(), MAX_LENGTH));
     }
+    String zone = caller.settings().get(Options.QUERY_PROPERTIES).getOrDefault("time_zone", "UTC");
+    if (!zone.equalsIgnoreCase("UTC")) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "ANSI SQL and statements on attached tables work in UTC. Leave time_zone out of QueryProperties.");
+    }
     Sources sources = new Sources(request, caller, bigQuery, state);
     try {
       if (AnsiText.isPlanned(isAnsi(caller) ? request.sql() : firstToken(request.sql()))) {

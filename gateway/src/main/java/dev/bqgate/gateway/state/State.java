@@ -3,6 +3,7 @@ package dev.bqgate.gateway.state;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.bqgate.driver.backend.SqlState;
+import dev.bqgate.gateway.attach.H2Turns;
 import dev.bqgate.gateway.config.Config;
 import dev.bqgate.gateway.config.DatabaseConfig;
 import dev.bqgate.gateway.config.Home;
@@ -110,7 +111,7 @@ public final class State implements AutoCloseable {
 
   /** Pooled connections in auto-commit mode, for libraries that take a data source. */
   public DataSource dataSource() {
-    return pool;
+    return H2Turns.taking(pool);
   }
 
   public Tables tables() {

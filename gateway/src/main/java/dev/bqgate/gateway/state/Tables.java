@@ -1,5 +1,6 @@
 package dev.bqgate.gateway.state;
 
+import dev.bqgate.gateway.attach.H2Turns;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -31,7 +32,7 @@ public final class Tables {
   private final DataSource pool;
 
   Tables(DataSource pool) {
-    this.pool = pool;
+    this.pool = H2Turns.taking(pool);
   }
 
   public <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... parameters)
@@ -66,11 +67,28 @@ public final class Tables {
   }
 
   public void transaction(Work work) throws SQLException {
-    // The pool rolls back a connection that is returned with work pending.
+
     try (Connection connection = pool.getConnection()) {
-      connection.setAutoCommit(false);
-      work.run(connection);
-      connection.commit();
+      H2Turns.Turn turn = H2Turns.hold(connection);
+      try (turn) {
+        connection.setAutoCommit(false);
+        try {
+          work.run(connection);
+          connection.commit();
+        } catch (SQLException | RuntimeException e) {
+          rollBack(connection, e);
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** Within the turn; the pool would do it only after that. */
+  private static void rollBack(Connection connection, Exception cause) {
+    try {
+      connection.rollback();
+    } catch (SQLException e) {
+      cause.addSuppressed(e);
     }
   }
 

@@ -59,7 +59,8 @@ class CatalogCallsTest {
             BigQueryException.class, e -> assertThat(e.getReason()).isEqualTo("resourceInUse"));
     assertThat(BIGQUERY.delete(name, DatasetDeleteOption.deleteContents())).isTrue();
     assertThat(BIGQUERY.getDataset(name)).isNull();
-    assertThat(get("/bigquery/v2/projects").findValuesAsText("id")).contains("sandbox");
+    assertThat(get("/bigquery/v2/projects?maxResults=10000").findValuesAsText("id"))
+        .contains("sandbox");
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.bqgate.conformance.benchmark.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Throwables;
 import com.sun.net.httpserver.HttpServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -20,9 +21,17 @@ public final class StockAvaticaServer {
 
   public static void main(String[] arguments) throws Exception {
     Class.forName(arguments[0]);
+    JdbcMeta bridge =
+        new JdbcMeta(arguments[1]) {
+          // The bridge would call getSchema, which Google's driver does not implement.
+          @Override
+          public ConnectionProperties connectionSync(
+              ConnectionHandle connection, ConnectionProperties properties) {
+            return properties;
+          }
+        };
     JsonHandler avatica =
-        new JsonHandler(
-            new LocalService(new JdbcMeta(arguments[1])), NoopMetricsSystem.getInstance());
+        new JsonHandler(new LocalService(bridge), NoopMetricsSystem.getInstance());
     System.setProperty("sun.net.httpserver.nodelay", "true");
     HttpServer server =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -35,6 +44,10 @@ public final class StockAvaticaServer {
             byte[] body = reply.getResponse().getBytes(UTF_8);
             exchange.sendResponseHeaders(reply.getStatusCode(), body.length);
             exchange.getResponseBody().write(body);
+          } catch (RuntimeException | LinkageError e) {
+            // A client that gets no reply would resend for ever.
+            System.err.println(Throwables.getStackTraceAsString(e));
+            System.exit(1);
           }
         });
     server.start();

@@ -96,6 +96,9 @@ final class ReadService {
     Rows rows = streams.get(request.getReadStream());
     Link.Pace pace = Link.of(request.getReadStream()).begin();
     AtomicLong next = new AtomicLong(rows.first() + request.getOffset());
+    if (next.get() == rows.end()) {
+      reply.onCompleted();
+    }
     reply.setOnReadyHandler(
         () -> {
           while (reply.isReady() && next.get() < rows.end()) {

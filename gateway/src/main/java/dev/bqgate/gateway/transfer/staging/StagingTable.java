@@ -7,6 +7,8 @@ import com.google.api.services.bigquery.model.JobConfigurationLoad;
 import com.google.api.services.bigquery.model.Table;
 import com.google.api.services.bigquery.model.TableFieldSchema;
 import com.google.api.services.bigquery.model.TimePartitioning;
+import dev.bqgate.dialect.syntax.Identifiers;
+import dev.bqgate.dialect.syntax.Literals;
 import dev.bqgate.dialect.type.Field;
 import dev.bqgate.dialect.type.TableName;
 import dev.bqgate.driver.backend.SqlState;
@@ -62,6 +64,38 @@ public final class StagingTable {
       target.column(field.getName()).ifPresent(column -> inherit(field, column));
     }
     keepOldPartitions(insert(table).getTimePartitioning());
+    if (context.stagingDataset() == null
+        && target.exists()
+        && target.hasRowPolicies().orElse(false)) {
+      hideFromOthers();
+    }
+  }
+
+  /**
+   * The dataset's readers would otherwise see staged rows that the target's policies keep from
+   * them.
+   */
+  private void hideFromOthers() throws SQLException {
+    String account =
+        context.jobs().ask("SELECT SESSION_USER()", target).orElseThrow().column(0).getString(0);
+    String grantee =
+        account.contains(":")
+            ? account
+            : (account.endsWith(".gserviceaccount.com") ? "serviceAccount:" : "user:") + account;
+    String policy =
+        "CREATE OR REPLACE ROW ACCESS POLICY writer ON %s GRANT TO (%s) FILTER USING (TRUE)"
+            .formatted(Identifiers.quote(name.toString()), Literals.string(grantee));
+    try {
+      context.jobs().run(JobRunner.query(policy), target.location(), null);
+    } catch (SQLException e) {
+      if (!SqlState.ACCESS_DENIED.matches(e)) {
+        throw e;
+      }
+      throw SqlState.ACCESS_DENIED.error(
+          "%s has row access policies, and this account cannot put one on the staged rows. Name a private staging_dataset."
+              .formatted(target.name()),
+          e);
+    }
   }
 
   private Table insert(Table table) throws SQLException {

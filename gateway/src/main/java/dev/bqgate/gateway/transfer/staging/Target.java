@@ -150,6 +150,11 @@ public final class Target {
         && hasPolicyTags(requireNonNull(table).getSchema().getFields())) {
       return true;
     }
+    return hasRowPolicies().orElse(true);
+  }
+
+  /** Empty if the caller is not allowed to know. */
+  Optional<Boolean> hasRowPolicies() throws SQLException {
     try {
       ListRowAccessPoliciesResponse page =
           context
@@ -158,10 +163,11 @@ public final class Target {
               .call(
                   api -> api.rowAccessPolicies().list(name.project(), name.dataset(), name.table()),
                   context.cancellation());
-      return page.getRowAccessPolicies() != null && !page.getRowAccessPolicies().isEmpty();
+      return Optional.of(
+          page.getRowAccessPolicies() != null && !page.getRowAccessPolicies().isEmpty());
     } catch (SQLException e) {
       if (ServiceError.hasReason(e, "accessDenied")) {
-        return true;
+        return Optional.empty();
       }
       throw e;
     }

@@ -6,6 +6,7 @@ import dev.bqgate.driver.backend.Cancellation;
 import dev.bqgate.driver.backend.SqlState;
 import dev.bqgate.gateway.access.Caller;
 import dev.bqgate.gateway.attach.AttachedDatabase;
+import dev.bqgate.gateway.attach.H2Turns;
 import dev.bqgate.gateway.state.Locks;
 import dev.bqgate.gateway.transfer.importing.cell.TargetColumn;
 import java.sql.Connection;
@@ -66,9 +67,7 @@ public final class TargetTable implements AutoCloseable {
     AttachedDatabase database = caller.database(name.database());
     Connection connection = database.connect();
     try {
-      boolean isH2 = database.kind() == AttachedDatabase.Kind.H2;
-      return new TargetTable(
-          database, isH2 ? H2Turns.taking(connection) : connection, name, cancellation);
+      return new TargetTable(database, H2Turns.taking(connection), name, cancellation);
     } catch (SQLException | RuntimeException e) {
       connection.close();
       throw e;
