@@ -167,8 +167,8 @@ record DriverPaths(Bench bench) {
   void small() throws Exception {
     table(
         "Short work at 30 ms", "Work", "bqgate, ms", "Requests", "Google, ms", "Requests", "Ratio");
-    Driver ours = bench.bqgate(Link.CAPPED);
-    Driver google = bench.google(Link.CAPPED);
+    Driver ours = onJvmTrustStore(bench.bqgate(Link.CAPPED));
+    Driver google = onJvmTrustStore(bench.google(Link.CAPPED));
     String oneRow = Bench.select(Shape.NARROW, 1);
     compare(
         "Connect and read one row",
@@ -212,6 +212,14 @@ record DriverPaths(Bench bench) {
         millis(googleCold),
         "",
         speedUp(cold, googleCold));
+  }
+
+  /**
+   * Given a trust store of its own, Google's driver keeps few connections, which slows its
+   * metadata.
+   */
+  private static Driver onJvmTrustStore(Driver driver) {
+    return driver.at(driver.url().replaceAll("SSLTrustStore\\w*=[^;]*;", ""));
   }
 
   private void compare(

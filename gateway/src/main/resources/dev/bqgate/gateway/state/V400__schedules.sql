@@ -49,8 +49,4 @@ SELECT d.name, d.owner, d.schedule, d.timezone, d.paused,
 FROM schedule_definitions d
 LEFT JOIN run_history r ON r.run_id = (
   SELECT h.run_id FROM run_history h WHERE h.schedule = d.name AND h.started_at >= d.created_at
-    AND (h.procedure_name IS NULL OR NOT EXISTS (
-      SELECT 1 FROM run_history script
-      WHERE script.schedule = h.schedule AND script.run_time = h.run_time AND script.procedure_name IS NULL
-        AND h.started_at BETWEEN script.started_at AND COALESCE(script.finished_at, h.started_at)))
   ORDER BY h.started_at DESC, h.run_time DESC FETCH FIRST 1 ROW ONLY);

@@ -40,7 +40,7 @@ public final class JdbcClient {
           () ->
               switch (arguments[0]) {
                 case "columns" -> columns(connection, sql);
-                case "batch" -> batch(connection, sql);
+                case "batch" -> batch(url, sql);
                 case "copy" -> copy(connection, sql, arguments[4], arguments[5]);
                 case "call" -> call(connection, sql);
                 case "plan" -> connection.nativeSQL(sql).isEmpty() ? 0L : 1L;
@@ -112,8 +112,10 @@ public final class JdbcClient {
     }
   }
 
-  private static long batch(Connection connection, String sql) throws SQLException {
-    try (PreparedStatement insert = connection.prepareStatement(sql)) {
+  // Google's driver can use its Write API only once on a connection.
+  private static long batch(String url, String sql) throws SQLException {
+    try (Connection connection = connect(url);
+        PreparedStatement insert = connection.prepareStatement(sql)) {
       for (int i = 0; i < BATCH_ROWS; i++) {
         insert.setLong(1, i);
         insert.setString(2, "customer-" + i);
