@@ -56,7 +56,12 @@ final class QueryParameters {
     List<Parameter> untyped = new ArrayList<>();
     for (Map.Entry<String, Path> file : files.entrySet()) {
       String text = TextFiles.read(file.getValue());
-      typed.add(new Parameter(file.getKey(), isJson(text) ? SqlType.JSON : SqlType.STRING, text));
+      boolean json = isJson(text);
+      if (!json && file.getValue().toString().endsWith(".json")) {
+        System.err.println(
+            "warning: " + file.getValue() + " is not valid JSON, so it is passed as a STRING.");
+      }
+      typed.add(new Parameter(file.getKey(), json ? SqlType.JSON : SqlType.STRING, text));
     }
     for (Map.Entry<String, String> given : values.entrySet()) {
       String[] nameAndType = given.getKey().split(":", 2);

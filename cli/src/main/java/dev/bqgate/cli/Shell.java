@@ -29,7 +29,7 @@ final class Shell {
           "",
           "--prompt=bqgate> ",
           "--incremental=true",
-          "--isolation=default",
+          "--isolation=TRANSACTION_SERIALIZABLE",
           "--connectInteractionMode=notAskCredentials");
 
   private Shell() {}
