@@ -66,6 +66,15 @@ class LegacyConnectionTest {
   }
 
   @Test
+  void theCurrentUserIsTheSessionsUser() throws SQLException {
+    try (Connection connection = Access.DIRECT.connect()) {
+      assertThat(Sql.row(connection, "#legacySQL\nSELECT CURRENT_USER()"))
+          .containsOnlyKeys("f0_")
+          .containsValue(Sql.value(connection, "SELECT SESSION_USER()"));
+    }
+  }
+
+  @Test
   void nativeModeSendsTheTextAsLegacySql() throws SQLException {
     String query = DATASET.in("SELECT a FROM [ds.x]");
     try (Scenario scenario = Shared.sandbox().scenario();
